@@ -12,8 +12,11 @@ from hexflow.agency.errands import Errands
 from hexflow.agency.guarding import Guard
 from hexflow.agency.playback import is_spoken, until_played
 from hexflow.agency.prompting import Prompter
+from hexflow.agency.retelling import as_spoken_prose
 from hexflow.errors import HexflowError, StorageError
+from hexflow.home.settings import Settings
 from hexflow.log.interface import Log
+from hexflow.mind.aloud.retelling import plain_opening
 from hexflow.mind.errands import Forget, errand_in
 from hexflow.mind.safety import kid_mode
 from hexflow.mind.safety.crisis import Crisis
@@ -52,7 +55,7 @@ class _Speechless(HexflowError):
 
 class Answerer:
     def __init__(
-        self, llm: Llm, prompter: Prompter, log: Log, say: Callable[[str], None], max_tokens: int
+        self, llm: Llm, prompter: Prompter, log: Log, say: Callable[[str], None], settings: Settings
     ) -> None:
         self._llm = llm
         self._prompter = prompter
@@ -60,7 +63,8 @@ class Answerer:
         self._guard = Guard(prompter.store, log)
         self._log = log
         self._say = say
-        self._max_tokens = max_tokens
+        self._max_tokens = settings.llm.max_tokens
+        self._retells = settings.voice.retell
         self._preparing = asyncio.Semaphore(2)
         self._reasons_untagged = False
         self._told: set[str] = set()
@@ -206,6 +210,7 @@ class Answerer:
             is_tender=bool(call.window and is_tender(call.window)),
         )
         screen = Screen(persona.name, situation)
+        retells = self._retells and is_spoken(call)
         stream = self._llm.stream(
             prompt,
             conversation=call.last.key,
@@ -227,13 +232,18 @@ class Answerer:
                 if screen.has_cut:
                     break
                 if speech.text and speech.text != call.speech.text and call.speak(speech):
-                    self._show(call, speech.text, f"{attempt}.{len(output)}")
+                    shown = plain_opening(speech.text) if retells else speech.text
+                    self._show(call, shown, f"{attempt}.{len(output)}")
         # The first such reply has shown its reasoning. The next is held back until that ends.
         if not screen.has_cut:
             self._reasons_untagged = reasons_untagged(output)
             speech = speech_in(output, name=persona.name, finished=True, note=note)
             if not (speech.text or situation.question):
                 raise _Speechless("The model wrote no reply. If it reasons, raise llm.max_tokens.")
+            speech = screen.passed(speech, finished=True)
+        if retells and not screen.has_cut:
+            speech = await as_spoken_prose(self._llm, call, speech, persona.name)
+            screen = Screen(persona.name, situation)
             speech = screen.passed(speech, finished=True)
         call.guard = "filtered" if screen.has_cut else ""
         call.speak(speech)

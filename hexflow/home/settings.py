@@ -175,6 +175,7 @@ class VoiceSettings(Section):
     voice: str | None = None
     speaking_url: WebAddress | None = None
     speaking_model: str = "tts-1"
+    retell: bool = False
     api_key: Secret | None = None
     input: str | None = None
     output: str | None = None

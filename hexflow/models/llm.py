@@ -97,11 +97,15 @@ class Llm:
 
     async def ask(self, chat: Chat, *, schema: Mapping[str, Any] | None, max_tokens: int) -> str:
         """A background call. It waits for a quiet spell, and starts over after a live reply."""
-        request = _request(chat, max_tokens, temperature=0)
-        if schema is not None:
-            described = {"name": "answer", "schema": dict(schema)}
-            request["response_format"] = {"type": "json_schema", "json_schema": described}
+        request = _question(chat, schema, max_tokens)
         return await self._scheduler.in_background(lambda: self._whole(request, "background", ""))
+
+    async def consult(
+        self, chat: Chat, *, conversation: str, schema: Mapping[str, Any] | None, max_tokens: int
+    ) -> str:
+        """A call that a reply waits for. It is as urgent as one, and leaves its cache alone."""
+        async with self._scheduler.live(conversation, self._backend.handover):
+            return await self._whole(_question(chat, schema, max_tokens), "background", "")
 
     async def quiet(self) -> None:
         """Wait until a background call could start."""
@@ -146,6 +150,14 @@ class Llm:
 def _identity(info: ModelInfo) -> ModelInfo:
     """What an overflow taught holds until the server states another model or size."""
     return ModelInfo(info.name, info.context)
+
+
+def _question(chat: Chat, schema: Mapping[str, Any] | None, max_tokens: int) -> dict[str, Any]:
+    request = _request(chat, max_tokens, temperature=0)
+    if schema is not None:
+        described = {"name": "answer", "schema": dict(schema)}
+        request["response_format"] = {"type": "json_schema", "json_schema": described}
+    return request
 
 
 def _request(chat: Chat, max_tokens: int, temperature: float) -> dict[str, Any]:

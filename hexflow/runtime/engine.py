@@ -83,7 +83,7 @@ class Engine:
         prompter = Prompter(
             store, log, self.recall, self.emotions, self.persona.current, self.inner.nature
         )
-        self.answerer = Answerer(self.llm, prompter, log, say, settings.llm.max_tokens)
+        self.answerer = Answerer(self.llm, prompter, log, say, settings)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,

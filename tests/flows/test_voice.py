@@ -15,7 +15,7 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 from hexflow.senses.hearing import detector, recogniser
 from hexflow.senses.speaking import speaker
-from tests.fakes.llm_server import Hang
+from tests.fakes.llm_server import Hang, Status
 from tests.harness import decrypted_pages, prompt_text, soon
 
 KEY = "private:owner"
@@ -141,6 +141,40 @@ async def test_a_nod_a_cough_or_her_own_echo_only_pauses_her(hex, llm, room, tex
     assert room.states[2:] == ["speaking", "listening", "speaking"]
     assert (await room.play_all()).outcome == "answered"
     assert room.heard == ["Count for me."]
+
+
+LIST = "[smug] Listen up. You need these:\n" + "- flour, two cups of it, sifted\n" * 6
+
+
+@pytest.mark.parametrize(
+    ("retelling", "ending"),
+    [
+        ("Just flour, really.", "You need these: Just flour, really.\n```\nbake()\n```"),
+        (Status(500), "sifted\n```\nbake()\n```"),
+        ("On and on. " * 50, "sifted\n```\nbake()\n```"),
+    ],
+)
+async def test_a_list_is_retold_as_prose_or_else_read_out(hex, llm, room, retelling, ending):
+    await hex.restart(voice={"retell": True})
+    llm.script(list(f"{LIST}```\nbake()\n```"))
+    llm.answer_background = retelling
+    room.say("How do I bake?")
+
+    reply = await room.play_all()
+
+    assert reply.text.startswith("Listen up.") and reply.text.endswith(ending)
+    assert "".join(sound.text for sound in room.of(Sound)) == reply.text
+    assert "flour" in prompt_text(llm.background[0])
+    assert "Listen up" not in prompt_text(llm.background[0])
+
+
+async def test_a_short_answer_is_never_retold(hex, llm, room):
+    await hex.restart(voice={"retell": True})
+    llm.script(THREE)
+    room.say("Count for me.")
+
+    assert (await room.play_all()).written == THREE
+    assert not any("Retell" in prompt_text(request) for request in llm.background)
 
 
 async def test_a_yeah_is_an_answer_once_she_has_finished(room):
