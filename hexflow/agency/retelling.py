@@ -1,7 +1,7 @@
 """Has the model retell a long answer as spoken prose, while its opening is being said."""
 
 from hexflow.agency.call import Call
-from hexflow.mind.aloud.retelling import retelling_prompt, retold, to_retell
+from hexflow.mind.aloud.retelling import is_a_retelling, retelling_prompt, retold, to_retell
 from hexflow.mind.speech import Speech, speech_in
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused
@@ -22,7 +22,7 @@ async def as_spoken_prose(llm: Llm, call: Call, speech: Speech, name: str) -> Sp
     except (ContextOverflow, ModelDown, ModelRefused):
         return speech
     prose = speech_in(output, name=name, finished=True).text
-    if not 0 < len(prose) <= 1.3 * len(rest):
+    if not is_a_retelling(prose, rest):
         return speech
     text = retold(speech.text, prose)
     tag = f"[{speech.emotions[0]}] " if speech.emotions else ""

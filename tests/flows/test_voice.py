@@ -150,6 +150,7 @@ LIST = "[smug] Listen up. You need these:\n" + "- flour, two cups of it, sifted\
     ("retelling", "ending"),
     [
         ("Just flour, really.", "You need these: Just flour, really.\n```\nbake()\n```"),
+        ("| flour | 2 |", "sifted\n```\nbake()\n```"),
         (Status(500), "sifted\n```\nbake()\n```"),
         ("On and on. " * 50, "sifted\n```\nbake()\n```"),
     ],

@@ -35,6 +35,11 @@ def retelling_prompt(rest: str) -> list[Turn]:
     return [{"role": "system", "content": _INSTRUCTION}, {"role": "user", "content": rest}]
 
 
+def is_a_retelling(prose: str, rest: str) -> bool:
+    """A small model may run on, or copy the table out."""
+    return 0 < len(prose) <= 1.3 * len(rest) and not _LAYOUT.search(prose)
+
+
 def retold(text: str, prose: str) -> str:
     """Code cannot be retold, so it follows as it was written."""
     spoken, _ = to_retell(text)
