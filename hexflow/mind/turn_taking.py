@@ -8,7 +8,8 @@ from hexflow.mind.words import words
 _NODS = frozenset(
     words(
         "yeah yea yay yes yep yup ok okay right sure mm mmm hm hmm mhm mmhmm uh huh um ah oh aha "
-        "wow ha haha cool nice true exactly alright i see got it go on"
+        "wow ha haha cool nice true exactly alright i see got it go on "
+        "ahem ugh eh er erm ooh heh cough coughs"
     )
 )
 _HANGS = frozenset(
@@ -17,14 +18,15 @@ _HANGS = frozenset(
         "for from in at about um uh er erm like is are was were i we"
     )
 )
+_AGREEMENT = re.compile(r"\b(?:all right|that'?s (?:right|true)|of course|makes sense)\b")
 _LONGEST_NOD = 4
 _SHORTEST_ECHO = 3
 
 
 def is_a_nod(text: str) -> bool:
     """A listener's "yeah", which asks her to go on."""
-    said = words(text)
-    return len(said) <= _LONGEST_NOD and _NODS.issuperset(said)
+    said = words(_AGREEMENT.sub("yes", text.lower().replace("’", "'")))
+    return len({*said}) <= _LONGEST_NOD and _NODS.issuperset(said)
 
 
 def sounds_unfinished(text: str) -> bool:

@@ -90,6 +90,10 @@ def _digit_by_digit(found: re.Match[str]) -> str:
     return ", ".join(" ".join(group) for group in found[0].split("-"))
 
 
+def _dialled(found: re.Match[str]) -> str:
+    return found["verb"] + ", ".join(map(" ".join, re.findall(r"\d+", found["number"])))
+
+
 def _measure(found: re.Match[str]) -> str:
     return f"{found[1]} {_UNITS[found[2]].format('' if found[1] == '1' else 's')}"
 
@@ -97,6 +101,12 @@ def _measure(found: re.Match[str]) -> str:
 _RULES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>[0-3]\d)\b", _date),
     (rf"\b({'|'.join(_MONTHS)}) ([0-3]?\d){_OVER}", lambda day: f"{day[1]} {_ordinal(day[2])}"),
+    # A helpline must be said as it is dialled, and not as an amount or a year.
+    (
+        r"(?P<verb>\b(?i:call|dial|ring|phone|text(?: [A-Z]+ to)?) )"
+        rf"(?P<number>(?=(?: ?\d){{3}})\d+(?: \d{{2,}})*){_OVER}(?! (?:times|people)\b)",
+        _dialled,
+    ),
     (rf"{_ALONE}(?:\d{{1,3}}-){{0,2}}\d{{3}}-\d{{3}}[1-9]{_OVER}", _digit_by_digit),
     (rf"{_ALONE}(?:\d{{1,3}}-){{1,2}}\d{{3}}-\d{{4}}{_OVER}", _digit_by_digit),
     (rf"{_ALONE}([$€£¥]?\d[\d.,:]*)[-–](?=[$€£¥]?\d[\d.,:]*(?![\d-]))", r"\1 to "),
