@@ -162,6 +162,12 @@ def _discord(home: Home) -> str:
     return f"the token is {bot.name}'s"
 
 
+def _voice(home: Home) -> str:
+    from hexflow.runtime.voice_check import voice_in_use
+
+    return voice_in_use(home.settings().voice)
+
+
 def _engine_health(home: Home) -> dict[str, str]:
     if address := EngineLock(home).address():
         with suppress(EngineGone):
@@ -178,6 +184,7 @@ _CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (
     ("persona", _persona, ()),
     ("model", _model, ("settings",)),
     ("embedder", _embedder, ()),
+    ("voice", _voice, ("settings",)),
     ("engine", _engine, ()),
     ("port", _port, ("settings",)),
     ("discord", _discord, ("settings",)),

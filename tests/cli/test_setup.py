@@ -1,7 +1,15 @@
 import re
 import tomllib
 
+import pytest
+
 from tests.fakes.discord_server import DiscordServer
+
+
+@pytest.fixture(autouse=True)
+def no_sound_server(monkeypatch, tmp_path):
+    """`doctor` lists the sound devices, and must not reach those of whoever runs the tests."""
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
 
 
 def test_setup_walks_through_name_model_and_discord(home, llm):
@@ -25,6 +33,7 @@ def test_setup_walks_through_name_model_and_discord(home, llm):
     assert "Message Content intent" in done.stdout
     assert "discord.com/oauth2/authorize" in done.stdout
     assert re.search(r"([A-Z2-7]{8}-){6}[A-Z2-7]{8}", done.stdout)
+    assert "voice" in [finding["part"] for finding in findings]
     assert all(finding["ok"] for finding in findings)
     assert not any(
         secret in f"{done.stdout}{done.stderr}{findings}" for secret in (token, "hunter2")

@@ -10,16 +10,21 @@ from typing import Any
 import numpy as np
 
 from hexflow.connectors.voice.echo import EchoCanceller
+from hexflow.connectors.voice.line import PIECE
 from hexflow.connectors.voice.player import Player
-from hexflow.connectors.voice.rig import MOMENTS_PER_SECOND, Moment
+from hexflow.connectors.voice.rig import Moment
 from hexflow.connectors.voice.samples import Resampler, Samples, silence
 from hexflow.errors import HexflowError
 from hexflow.home.settings import VoiceSettings
 from hexflow.schemas.voice import RATE, Played
 
-_MOST_WAITING = 10 * MOMENTS_PER_SECOND
+_BLOCKS_PER_SECOND = 50
+_MOMENT_SECONDS = PIECE / RATE
+# The resampler and the echo canceller hold back up to this much of a piece.
+_HELD_BACK_SECONDS = 0.012
+_MOST_WAITING = int(10 / _MOMENT_SECONDS)
 _STALL_SECONDS = 5
-_ECHO_MOMENTS = MOMENTS_PER_SECOND // 2
+_ECHO_MOMENTS = round(0.5 / _MOMENT_SECONDS)
 
 
 class SoundDevice:
@@ -33,10 +38,17 @@ class SoundDevice:
         if settings.system_audio:
             self._system = self._find(settings.system_audio, "input", "voice.system_audio")
         self._echo = EchoCanceller() if settings.echo_cancellation else None
-        self._exchanged: SimpleQueue[Samples] = SimpleQueue()
+        self._exchanged: SimpleQueue[list[Samples]] = SimpleQueue()
+        self._blocks: list[Samples] = []
+        self._seconds_to_go = _MOMENT_SECONDS + _HELD_BACK_SECONDS
         self._reports: deque[Played] = deque()
         self._background: deque[Samples] = deque(maxlen=_MOST_WAITING)
         self.player = Player(int(self._output["default_samplerate"]))
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Of the microphone and the speaker."""
+        return self._input["name"], self._output["name"]
 
     def moments(self) -> Generator[Moment, None, None]:
         rate = self.player.rate
@@ -59,7 +71,7 @@ class SoundDevice:
 
     def _next(self) -> Samples:
         try:
-            return self._exchanged.get(timeout=_STALL_SECONDS)
+            return np.concatenate(self._exchanged.get(timeout=_STALL_SECONDS), axis=1)
         except Empty:
             raise HexflowError(
                 "The microphone or the speaker has stopped. Plug it in, and start again."
@@ -71,7 +83,7 @@ class SoundDevice:
             both = portaudio.Stream(
                 device=(self._input["index"], self._output["index"]),
                 samplerate=rate,
-                blocksize=rate // MOMENTS_PER_SECOND,
+                blocksize=rate // _BLOCKS_PER_SECOND,
                 channels=1,
                 callback=self._exchange,
             )
@@ -96,8 +108,14 @@ class SoundDevice:
         played, reports = self.player.play(count)
         out[:, 0] = played
         self._reports.extend(reports)
-        if self._exchanged.qsize() < _MOST_WAITING:
-            self._exchanged.put(np.array([heard[:, 0], played]))
+        self._blocks.append(np.array([heard[:, 0], played]))
+        self._seconds_to_go -= count / self.player.rate
+        # Nothing can be sent before a piece is whole, and waking the reader is most of the cost.
+        if self._seconds_to_go <= 0:
+            self._seconds_to_go += _MOMENT_SECONDS
+            if self._exchanged.qsize() < _MOST_WAITING:
+                self._exchanged.put(self._blocks)
+            self._blocks = []
 
     def _find(self, name: str | None, kind: str, setting: str) -> Any:
         portaudio = self._portaudio

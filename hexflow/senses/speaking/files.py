@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 
 from hexflow.errors import UsageError
+from hexflow.home.settings import VoiceSettings
 from hexflow.models.downloads import DownloadError, RemoteFile, download, fetching, models_folder
 from hexflow.models.progress import Progress, Say
 
@@ -16,7 +17,7 @@ KOKORO_VOICE = "af_heart"
 
 _PIPER = "rhasspy/piper-voices"
 _PIPER_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
-_PIPER_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_PIPER_NAME = re.compile(r"[a-z]{2,3}_[A-Z]{2}-\w+-(x_low|low|medium|high)")
 _PIPER_SIZE = 63_531_379  # Of a medium voice: only for the progress bar.
 # The SHA-256 of the model and of its config. A mirror of the hub may state neither.
 _PINNED = {
@@ -54,18 +55,23 @@ _KOKORO_FILES = (
 )
 
 
+def checked_voice(settings: VoiceSettings) -> str:
+    """The local voice that the settings name, without fetching it."""
+    if settings.speaker == "kokoro":
+        voice = settings.voice or KOKORO_VOICE
+        _own_kokoro(voice)
+    else:
+        voice = settings.voice or PIPER_VOICE
+        _own_piper(voice)
+    return voice
+
+
 def piper_model(voice: str, say: Say) -> Path:
     """The `.onnx` file, which has its `.onnx.json` beside it."""
-    if voice.endswith(".onnx"):
-        _own(f"{voice}.json")
-        return _own(voice)
-    named = _PIPER_NAME.fullmatch(voice)
-    if not named:
-        raise UsageError(
-            f'voice.voice is "{voice}". Piper needs a name like {PIPER_VOICE}, or an .onnx file.'
-        )
-    locale, language, person, quality = named.groups()
-    path = f"{language}/{locale}/{person}/{quality}/{voice}.onnx"
+    if own := _own_piper(voice):
+        return own
+    locale, person, quality = voice.split("-")
+    path = f"{locale.partition('_')[0]}/{locale}/{person}/{quality}/{voice}.onnx"
     folder = models_folder() / "piper"
     if digests := _PINNED.get(voice):
         config = RemoteFile(_PIPER, _PIPER_REVISION, f"{path}.json", 5_000, digests[1])
@@ -80,18 +86,34 @@ def piper_model(voice: str, say: Say) -> Path:
 def kokoro_files(voice: str, say: Say) -> tuple[Path, Path]:
     """The folder of the model, and the voice's file, which comes first since it is small."""
     folder = models_folder() / "kokoro"
-    if voice.endswith(".bin"):
-        styles = _own(voice)
-    elif re.fullmatch(r"[a-z][fm]_[a-z]+", voice):
+    if not (styles := _own_kokoro(voice)):
         file = RemoteFile(_KOKORO, _KOKORO_REVISION, f"voices/{voice}.bin", 522_240)
         _fetch(voice, folder, say, file)
         styles = folder / f"{voice}.bin"
-    else:
+    _fetch("Kokoro", folder, say, *_KOKORO_FILES)
+    return folder, styles
+
+
+def _own_piper(voice: str) -> Path | None:
+    """None for a name on the hub."""
+    if voice.endswith(".onnx"):
+        _own(f"{voice}.json")
+        return _own(voice)
+    if not _PIPER_NAME.fullmatch(voice):
+        raise UsageError(
+            f'voice.voice is "{voice}". Piper needs a name like {PIPER_VOICE}, or an .onnx file.'
+        )
+    return None
+
+
+def _own_kokoro(voice: str) -> Path | None:
+    if voice.endswith(".bin"):
+        return _own(voice)
+    if not re.fullmatch(r"[a-z][fm]_[a-z]+", voice):
         raise UsageError(
             f'voice.voice is "{voice}". Kokoro needs a name like {KOKORO_VOICE}, or a .bin file.'
         )
-    _fetch("Kokoro", folder, say, *_KOKORO_FILES)
-    return folder, styles
+    return None
 
 
 def _own(name: str) -> Path:
