@@ -22,8 +22,9 @@ class Calling:
     async def voice_call(self, conversation: str, lines: list[str]) -> Items:
         """Her name once she can hear, and then each event to play or show."""
         engine = self._engine
-        await ready_to_talk(engine, conversation)
         async with Call(engine.hub, conversation, frozenset(lines)).connected() as events:
+            # The call comes first: a reply that is still owed is spoken as soon as it can be.
+            await ready_to_talk(engine, conversation)
             yield {"name": engine.persona.current().name}
             async for event in events:
                 yield event.as_dict()

@@ -1,15 +1,17 @@
 """`hexflow chat --voice`: carries sound between a rig and the engine."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, nullcontext, suppress
 from importlib.util import find_spec
 from queue import SimpleQueue
 from typing import Any, Protocol
 
 from hexflow.connectors.control import Channel, EngineGone
+from hexflow.connectors.terminal.screen import one_line, say
 from hexflow.connectors.voice.key import TalkKey
 from hexflow.connectors.voice.line import Caller, Line
+from hexflow.connectors.voice.player import Player
 from hexflow.connectors.voice.rig import MOMENTS_PER_SECOND, Moment, Rig
 from hexflow.connectors.voice.screen import Screen
 from hexflow.connectors.voice.waiting import Waiting
@@ -31,6 +33,8 @@ class Link(Protocol):
     @property
     def is_host(self) -> bool: ...
 
+    def ask(self, operation: str, **arguments: Any) -> list[Any]: ...
+
     def channel(self, operation: str, **arguments: Any) -> Channel: ...
 
 
@@ -42,44 +46,59 @@ def require_extra() -> None:
 class VoiceChat:
     def __init__(self, link: Link, caller: Caller, rig: Rig, key: TalkKey | None = None) -> None:
         self._link, self._caller, self._rig, self._key = link, caller, rig, key
-        self._voice = Line(caller)
-        self._system = Line(caller, "system")
-        self._news: SimpleQueue[Event[Payload] | Exception] = SimpleQueue()
+        self._screen = Screen(gives_reasons=lambda: not link.is_host)
         self._waiting = Waiting()
 
     def run(self) -> bool:
         """Until Ctrl-C, or until a recording is answered. False if she declined some of it."""
-        lines = [self._voice.name, self._system.name]
-        try:
-            with suppress(KeyboardInterrupt):
-                channel = self._link.channel(
-                    "voice_call", conversation=self._caller.conversation, lines=lines
-                )
-                with closing(channel):
-                    self._talk(channel)
-        except EngineGone:
-            raise HexflowError("The engine stopped. Start the voice chat again.") from None
+        with suppress(KeyboardInterrupt), closing(self._moments()) as moments:
+            while True:
+                with suppress(EngineGone):
+                    self._call(moments)
+                    break
+                self._start_over()
         return self._waiting.all_answered
 
-    def _talk(self, channel: Channel) -> None:
-        items = channel.items()
-        screen = Screen(next(items)["name"], gives_reasons=not self._link.is_host)
-        reader = threading.Thread(target=self._read, args=[items], name="voice", daemon=True)
-        reader.start()
-        with ExitStack() as stack:
-            stack.callback(self._hang_up, channel, reader)
-            stack.enter_context(screen.showing())
-            if self._key:
-                stack.enter_context(self._key.watched())
-            for number, moment in enumerate(stack.enter_context(closing(self._rig.moments()))):
-                held = self._key.is_held() if self._key else None
-                if held != self._voice.held or not number:
-                    self._voice.held = held
-                    screen.hint(_HINTS[held])
-                self._send(channel, moment)
-                self._show(channel, screen)
-                if moment.is_spent and self._waiting.is_over_after(1 / MOMENTS_PER_SECOND):
-                    return
+    def _moments(self) -> Generator[Moment, None, None]:
+        """The rig stays open from one engine to the next, so what is said meanwhile is heard."""
+        with self._screen.showing(), self._key.watched() if self._key else nullcontext():
+            yield from self._rig.moments()
+
+    def _start_over(self) -> None:
+        say("The engine stopped. Reconnecting.")
+        # The next engine writes an unfinished reply again, under the same id.
+        self._rig.player = Player(self._rig.player.rate)
+        self._screen.start_over()
+        self._waiting.start_over()
+        # Asking finds the next engine, or starts one here.
+        self._link.ask("health")
+
+    def _call(self, moments: Iterator[Moment]) -> None:
+        self._voice, self._system = Line(self._caller), Line(self._caller, "system")
+        self._news: SimpleQueue[Event[Payload] | Exception] = SimpleQueue()
+        lines = [self._voice.name, self._system.name]
+        conversation = self._caller.conversation
+        channel = self._link.channel("voice_call", conversation=conversation, lines=lines)
+        with closing(channel):
+            items = channel.items()
+            self._screen.name = one_line(next(items)["name"])
+            reader = threading.Thread(target=self._read, args=[items], name="voice", daemon=True)
+            reader.start()
+            try:
+                self._talk(channel, moments)
+            finally:
+                self._hang_up(channel, reader)
+
+    def _talk(self, channel: Channel, moments: Iterator[Moment]) -> None:
+        for number, moment in enumerate(moments):
+            held = self._key.is_held() if self._key else None
+            if held != self._voice.held or not number:
+                self._voice.held = held
+                self._screen.hint(_HINTS[held])
+            self._send(channel, moment)
+            self._show(channel)
+            if moment.is_spent and self._waiting.is_over_after(1 / MOMENTS_PER_SECOND):
+                return
 
     def _read(self, items: Iterator[Any]) -> None:
         """On a thread of its own, so that a slow terminal never delays a pause."""
@@ -100,13 +119,13 @@ class VoiceChat:
         if events:
             channel.tell("pass_on", events=[event.as_dict() for event in events])
 
-    def _show(self, channel: Channel, screen: Screen) -> None:
+    def _show(self, channel: Channel) -> None:
         while not self._news.empty():
             event = self._news.get()
             if isinstance(event, Exception):
                 raise event
             self._waiting.note(event)
-            screen.show(event.data)
+            self._screen.show(event.data)
             if holds(event, Reply):
                 channel.tell("submit", events=[event.causes(Delivery(source=SOURCE)).as_dict()])
 

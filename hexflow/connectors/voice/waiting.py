@@ -32,6 +32,10 @@ class Waiting:
                 self._held_up = ""
                 self.all_answered &= outcome != "declined"
 
+    def start_over(self) -> None:
+        """A new engine is idle without saying so."""
+        self._is_idle, self._quiet_seconds = True, 0
+
     def is_over_after(self, seconds: float) -> bool:
         """Count some of the silence that follows the recording."""
         self._quiet_seconds += seconds
