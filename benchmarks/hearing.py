@@ -6,6 +6,7 @@ FOLDER holds speech/ with a transcripts.tsv (file name, words), and noise/ with 
 """
 
 import argparse
+import itertools
 import re
 import statistics
 import time
@@ -19,10 +20,12 @@ from hexflow.schemas.voice import RATE
 from hexflow.senses.hearing import Samples
 from hexflow.senses.hearing.catalogue import SIZES, fetch_whisper
 from hexflow.senses.hearing.detector import VoiceDetector
+from hexflow.senses.hearing.doze import Doze
 from hexflow.senses.hearing.files import read_audio
 from hexflow.senses.hearing.manner import Backdrop
 from hexflow.senses.hearing.passages import frames, has_speech
 from hexflow.senses.hearing.recogniser import load_recogniser
+from hexflow.senses.utterances import Segmenter
 
 Transcribe = Callable[[Samples], str]
 
@@ -87,17 +90,48 @@ def load(path: Path) -> Samples:
     return np.concatenate(list(read_audio(path)))
 
 
+def onset(chance: Callable[[Samples], float], samples: Samples) -> int | None:
+    segmenter = Segmenter()
+    began = (n for n, f in enumerate(frames([samples])) if segmenter.push(f, chance(f), None))
+    return next(began, None)
+
+
+def onsets(clips: list[Samples]) -> None:
+    """Whether resting the detector misses speech that begins after three seconds of a room."""
+    _, hiss, fan, hum, *_ = synthetic_noises()
+    for above in (30, 10, 0):
+        delays, missed = [], 0
+        for clip, room in zip(clips, itertools.cycle((hiss, fan, hum + hiss / 10))):
+            mixed = np.tile(room, 2) * (0.003 / room.std())
+            speech = clip[: len(room)] * (0.003 * 10 ** (above / 20) / clip.std())
+            mixed[len(room) :][: len(speech)] += speech
+            always = onset(VoiceDetector().chance, mixed)
+            resting = onset(Doze(VoiceDetector().chance).chance, mixed)
+            missed += always is not None and resting is None
+            delays += [32 * (resting - always)] if always and resting else []
+        print(
+            f"speech {above} dB above the room: resting misses {missed} of {missed + len(delays)} "
+            f"onsets, and is later by {statistics.mean(delays):.0f} ms (at worst {max(delays)})"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--size", choices=SIZES, default="base")
     parser.add_argument("--as-files", action="store_true", help="only as `sense audio` reads")
+    parser.add_argument(
+        "--onsets", action="store_true", help="only what resting the detector costs"
+    )
     chosen = parser.parse_args()
     rows = (chosen.folder / "speech" / "transcripts.tsv").read_text().splitlines()
     clips = [
         (load(chosen.folder / "speech" / name), words(text))
         for name, text in (row.split("\t") for row in rows)
     ]
+    if chosen.onsets:
+        onsets([samples for samples, _ in clips])
+        return
     recorded = [load(path) for path in sorted((chosen.folder / "noise").glob("*.ogg"))]
     noises = {"recorded": recorded, "synthetic": [*synthetic_noises(), *map(slowed, recorded)]}
     for kind, sounds in noises.items():

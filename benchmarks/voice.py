@@ -29,7 +29,6 @@ from tests.harness import InProcess
 
 KEY = "private:owner"
 CHUNK = 1024
-IDLE_SECONDS = 20
 LINES = [
     "Hello there, I have just come home from work.",
     "What do you think I should cook for dinner tonight?",
@@ -118,9 +117,6 @@ async def main(folder, url):
     for name, rows in (("Hexflow", ours), ("One after the other", plain)):
         medians = (statistics.median(stage) for stage in zip(*rows[1:], strict=True))
         print(f"  {name:<20}", *(f"{seconds:5.2f}" for seconds in medians))
-    used = time.process_time()
-    await microphone.play(np.zeros(RATE * IDLE_SECONDS))
-    print(f"Listening to a quiet room: {(time.process_time() - used) / IDLE_SECONDS:.1%} of a core")
     await hex.stop()
 
 

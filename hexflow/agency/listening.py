@@ -28,7 +28,7 @@ from hexflow.senses.utterances import (
 )
 
 if TYPE_CHECKING:
-    from hexflow.senses.hearing.detector import VoiceDetector
+    from hexflow.senses.hearing.doze import Doze
     from hexflow.senses.hearing.manner import Backdrop
 
 _TOO_LONG_FOR_A_NOD = int(1.5 * FRAMES_PER_SECOND)
@@ -39,13 +39,19 @@ _LINE_LASTS = timedelta(minutes=1)
 @dataclass(eq=False)
 class _Line:
     latest: Event[Audio]
-    detector: "VoiceDetector"
+    detector: "Doze"
     backdrop: "Backdrop"
     segmenter: Segmenter = field(default_factory=Segmenter)
     left_over: Samples = field(default_factory=lambda: np.zeros(0, np.float32))
     undecided: list[Utterance] = field(default_factory=list)
     over_her: set[Utterance] = field(default_factory=set)
     engaged_at: datetime | None = None
+
+    @property
+    def is_still(self) -> bool:
+        audio = self.latest.data
+        has_no_voice = self.detector.is_asleep or audio.kind != "voice" or audio.last
+        return has_no_voice and not self.undecided
 
 
 class Listener:
@@ -59,6 +65,12 @@ class Listener:
         self._floors: dict[str, Floor] = {}
         self._running: dict[Utterance, Future[tuple[str, str]]] = {}
         self._one_at_a_time = asyncio.Lock()
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Nobody is speaking, and she has nothing to say that they could interrupt."""
+        is_engaged = any(floor.is_engaged for floor in self._floors.values())
+        return not is_engaged and all(line.is_still for line in self._lines.values())
 
     def on_events(self, events: Iterable[Event[Payload]]) -> list[Event[Payload]]:
         outputs: list[Event[Payload]] = []
@@ -100,6 +112,7 @@ class Listener:
 
     def _open(self, event: Event[Audio]) -> _Line:
         from hexflow.senses.hearing.detector import VoiceDetector
+        from hexflow.senses.hearing.doze import Doze
         from hexflow.senses.hearing.manner import Backdrop
 
         self._lines = {
@@ -107,7 +120,8 @@ class Listener:
             for name, line in self._lines.items()
             if event.time - line.latest.time < _LINE_LASTS or line.undecided
         }
-        self._lines[event.data.line] = line = _Line(event, VoiceDetector(), Backdrop())
+        line = _Line(event, Doze(VoiceDetector().chance), Backdrop())
+        self._lines[event.data.line] = line
         keys = {each.latest.key for each in self._lines.values()}
         self._floors = {key: self._floors.get(key) or Floor(key) for key in keys}
         return line
@@ -124,14 +138,17 @@ class Listener:
             self._running[utterance] = self._pool.start(self._transcribe(utterance.samples()))
 
     async def _transcribe(self, samples: Samples) -> tuple[str, str]:
-        from hexflow.senses.hearing.manner import manner_of
+        from hexflow.senses.hearing.manner import Manner
 
         async with self._one_at_a_time:
             try:
                 # A load that is cancelled would be made again.
                 recogniser = await asyncio.shield(self._models.recogniser())
-                text = await asyncio.to_thread(recogniser.transcribe, samples)
-                return text.strip(), manner_of(samples, text) if text.strip() else ""
+                text, manner = await asyncio.gather(
+                    asyncio.to_thread(recogniser.transcribe, samples),
+                    asyncio.to_thread(Manner, samples),
+                )
+                return text.strip(), manner.of(text.strip())
             except Exception as error:
                 self._models.failed("hear", error)
                 return "", ""

@@ -14,6 +14,7 @@ from bytewax.inputs import DynamicSource, StatelessSourcePartition
 
 from hexflow.log.interface import Log, Offsets, Partition, Record, Subscription
 from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.talk import Partial
 from hexflow.schemas.topics import HISTORY, Topic, topic_of
 
 Priority = Literal["urgent", "usual", "spare time"]
@@ -22,6 +23,7 @@ BATCH = 100
 _MOST_LIVE = 4096
 _SPARE_AFTER_SECONDS = 0.1
 _HEAD_START_SECONDS = 0.03
+_REST_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Batch:
     flow: str
     records: Sequence[Record] = ()
     result: Future[Any] | None = None
+    rest: Callable[[bool], None] | None = None
+    """Says whether a live flow's next events may gather for a moment, to wake it less often."""
 
 
 class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
@@ -44,6 +48,8 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         self._watching = ExitStack()
         self._was_busy = False
         self._usual_from = self._spare_from = 0.0
+        self._rests_until: dict[str, float] = {}
+        self._voiced, self._voiced_at = "", 0.0
 
     def follow(
         self, flow: str, topics: Sequence[Topic], start: Offsets | str, priority: Priority
@@ -57,7 +63,8 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         def take(event: Event[Payload]) -> None:
             if wanted(event):
                 queue.append(Record(Partition(topic_of(event).name), 0, event))
-                self._wake.set()
+                if time.monotonic() >= self._rests_until.get(flow, 0):
+                    self._wake.set()
 
         self._watching.enter_context(self._log.watch(take))
 
@@ -86,7 +93,8 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         batches = self._ready(now)
         # One empty round first, so that the steps downstream finish before this thread sleeps.
         if not (batches or self._was_busy or self._stopping):
-            pauses = (end - now for end in (self._usual_from, self._spare_from) if end > now)
+            ends = self._usual_from, self._spare_from, *self._rests_until.values()
+            pauses = (end - now for end in ends if end > now)
             self._wake.wait(min(pauses, default=None))
         self._was_busy = bool(batches)
         return batches
@@ -108,12 +116,11 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         # do. They wait for it, but never for more than half of the time.
         if batches and now > self._usual_from + _HEAD_START_SECONDS:
             self._usual_from = now + _HEAD_START_SECONDS
-        for flow, queue in self._live.items():
-            if queue:
-                batches.append(Batch(flow, [queue.popleft() for _ in range(len(queue))]))
+        batches += [self._drain(flow, now) for flow, queue in self._live.items() if queue]
         while self._results:
             batches.append(self._results.popleft())
-            self._usual_from = min(self._usual_from, now)
+            if batches[-1].flow not in self._live:
+                self._usual_from = min(self._usual_from, now)
         if now < self._usual_from:
             return batches
         if batch := self._next_in_turn("usual"):
@@ -122,6 +129,21 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         elif now >= self._spare_from:
             batch = self._next_in_turn("spare time")
         return [*batches, batch] if batch else batches
+
+    def _drain(self, flow: str, now: float) -> Batch:
+        records = [self._live[flow].popleft() for _ in range(len(self._live[flow]))]
+        for event in (record.event for record in records):
+            draft = event.data if isinstance(event, Event) else None
+            # Her first sound gets the same head start as her prompt.
+            if isinstance(draft, Partial) and draft.aloud and draft.reply_id != self._voiced:
+                self._voiced = draft.reply_id
+                if now > self._voiced_at + 2 * _HEAD_START_SECONDS:
+                    self._voiced_at, self._usual_from = now, now + _HEAD_START_SECONDS
+
+        def rest(may_wait: bool) -> None:
+            self._rests_until[flow] = now + _REST_SECONDS * may_wait
+
+        return Batch(flow, records, rest=rest)
 
     def _next_in_turn(self, priority: Priority) -> Batch | None:
         queue = self._queues[priority]

@@ -37,6 +37,8 @@ class Output:
 
 
 class Stateful(Protocol):
+    """A live flow's may also have `is_at_rest`, which is true while its events can wait."""
+
     def on_events(self, events: Iterable[Event[Payload]]) -> Events: ...
 
     def on_result(self, result: Future[Any]) -> Events: ...
@@ -173,6 +175,8 @@ def stateful(step: str, batches: Stream[Batch], state: Stateful) -> Stream[Outpu
         else:
             events, letters = _readable(step, batch)
             outputs = [*state.on_events(events), *letters]
+            if batch.rest:
+                batch.rest(getattr(state, "is_at_rest", False))
         return [Output(outputs)] if outputs else []
 
     keyed = op.key_on(f"key_for_{step}", batches, lambda batch: batch.flow)

@@ -270,3 +270,13 @@ async def test_a_recorded_call_replays_to_the_same_state_and_is_not_heard_again(
         assert await engine.state() == state
     assert {"audio", "speech", "turn"} < {event["type"] for event in events}
     assert len(state["facts"]) == len(room.transcribed) == 1
+
+
+async def test_speech_is_heard_though_nothing_follows_it_while_hearing_rests(hex, room):
+    for _ in range(5):
+        room.sound(1, 0)
+        await hex.settle()
+
+    room.say("Are you awake?")
+
+    assert await soon(lambda: room.heard) == ["Are you awake?"]

@@ -30,24 +30,34 @@ _FEWEST_HEARD = 8
 _HANN = np.hanning(FRAME).astype(np.float32)
 
 
-def manner_of(samples: Samples, text: str) -> str:
-    """A few words to follow "They sound", or none if nothing stands out."""
-    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
-    if not text or not len(frames):
-        return ""
-    levels = 20 * np.log10(frames.std(axis=1) + 1e-9)
-    spoken = np.flatnonzero(levels > max(_SILENT, np.percentile(levels, 95) - 20))
-    if not len(spoken):
-        return ""
-    cues = [_cue(float(np.percentile(levels[spoken], 75)), _QUIET, _LOUD, "quiet", "loud")]
-    if (words := len(text.split())) >= _FEWEST_WORDS:
-        seconds = (spoken[-1] - spoken[0] + 1) * FRAME / RATE
-        cues.append(_cue(words / seconds, _SLOW, _HURRIED, "slow", "hurried"))
-    if len(pitches := _semitones(frames[spoken])) >= _FEWEST_PITCHES:
-        spread = float(np.median(np.abs(pitches - np.median(pitches))))
-        cues.append(_cue(spread, _FLAT, _ANIMATED, "flat", "animated"))
-    found = [cue for cue in cues if cue]
-    return " and ".join(filter(None, [", ".join(found[:-1]), *found[-1:]]))
+class Manner:
+    """The sound is measured first, which can be done while it is being transcribed."""
+
+    def __init__(self, samples: Samples) -> None:
+        self._loudness, self._melody, self._seconds = "", "", 0.0
+        frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+        if not len(frames):
+            return
+        levels = 20 * np.log10(frames.std(axis=1) + 1e-9)
+        spoken = np.flatnonzero(levels > max(_SILENT, np.percentile(levels, 95) - 20))
+        if not len(spoken):
+            return
+        level = float(np.percentile(levels[spoken], 75))
+        self._loudness = _cue(level, _QUIET, _LOUD, "quiet", "loud")
+        self._seconds = float(spoken[-1] - spoken[0] + 1) * FRAME / RATE
+        if len(pitches := _semitones(frames[spoken])) >= _FEWEST_PITCHES:
+            spread = float(np.median(np.abs(pitches - np.median(pitches))))
+            self._melody = _cue(spread, _FLAT, _ANIMATED, "flat", "animated")
+
+    def of(self, text: str) -> str:
+        """A few words to follow "They sound", or none if nothing stands out."""
+        if not (text and self._seconds):
+            return ""
+        words, pace = len(text.split()), ""
+        if words >= _FEWEST_WORDS:
+            pace = _cue(words / self._seconds, _SLOW, _HURRIED, "slow", "hurried")
+        found = [cue for cue in (self._loudness, pace, self._melody) if cue]
+        return " and ".join(filter(None, [", ".join(found[:-1]), *found[-1:]]))
 
 
 def _cue(value: float, low: float, high: float, below: str, above: str) -> str:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hexflow.senses.hearing.manner import Backdrop, manner_of
+from hexflow.senses.hearing.manner import Backdrop, Manner
 from hexflow.senses.hearing.passages import frames
 from tests.senses.hearing.sounds import DATA, hiss, load, needs_recordings, silence, tone
 
@@ -22,7 +22,7 @@ TUNE = np.concatenate([tone(hertz, 0.5) for hertz in (262, 330, 392, 523, 440, 3
     ],
 )
 def test_only_what_stands_out_is_named(samples, words, manner):
-    assert manner_of(samples, "word " * words) == manner
+    assert Manner(samples).of("word " * words) == manner
 
 
 @needs_recordings
@@ -30,7 +30,7 @@ def test_reading_aloud_is_mostly_unremarkable():
     rows = (DATA / "speech" / "transcripts.tsv").read_text().splitlines()
     clips = [row.split("\t") for row in rows]
 
-    manners = [manner_of(load(DATA / "speech" / name), text) for name, text in clips]
+    manners = [Manner(load(DATA / "speech" / name)).of(text) for name, text in clips]
 
     assert manners.count("") >= 0.8 * len(clips)
 
