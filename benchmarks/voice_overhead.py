@@ -137,7 +137,8 @@ def show(name, side, turns, idle):
         f"  silent {statistics.median(stops):.0f} ms after speech over her begins "
         f"(at worst {max(stops):.0f}, {len(stops)} times)"
     )
-    print(f"  a quiet room: {(report['used'][idle + 3] - report['used'][3]) / idle:.1%} of a core")
+    whole, device = np.subtract(report["used"][idle + 2], report["used"][2]) / idle
+    print(f"  a quiet room: {whole:.1%} of a core, of which {device:.1%} in the device's thread")
 
 
 def main():

@@ -26,6 +26,6 @@ class Rig:
             time.sleep(max(0, began + (number + 1) * MOMENT - time.monotonic()))
             hear(self._track[start : start + _BYTES])
             if number % 50 == 0:
-                used.append(time.process_time())
+                used.append((time.process_time(), time.thread_time()))
         report = {"handed": self.handed, "sounding": self.sounding, "used": used}
         print(json.dumps(report), flush=True)

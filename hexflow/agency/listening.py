@@ -131,7 +131,8 @@ class Listener:
             line.undecided.append(utterance)
         if self._floors[line.latest.key].hers:
             line.over_her.add(utterance)
-        is_paused = utterance.is_closed or utterance.quiet >= FIRST_PAUSE
+        # Frames come in pairs, so waiting for the last one would often cost two.
+        is_paused = utterance.is_closed or utterance.quiet >= FIRST_PAUSE - 1
         if not is_paused and (outdated := self._running.pop(utterance, None)):
             outdated.cancel()
         if is_paused and utterance.text is None and utterance not in self._running:
