@@ -166,6 +166,9 @@ class Listener:
                 outputs += self._take(line, line.undecided.pop(0), floor, lines)
             if any(each.voiced > _TOO_LONG_FOR_A_NOD for each in line.over_her):
                 outputs += floor.interrupt(at)
+        has_hung_up = all(n.latest.data.last for n in lines if n.latest.data.kind == "voice")
+        if lines and has_hung_up and floor.hers and floor.hers.played is not None:
+            outputs += floor.interrupt(at)
         floor.is_listening = any(line.undecided for line in lines)
         return outputs + floor.news(at)
 

@@ -9,6 +9,7 @@ from hexflow.mind.inner.initiative import PLANS
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import command_event
 from hexflow.schemas.inner import Dismiss
+from hexflow.schemas.voice import SOURCE as VOICE
 
 _OVERDUE_TRIES = 100
 
@@ -57,5 +58,8 @@ class Minding:
                 break
             engine.wake_models()
             await asyncio.sleep(0.05)
-        for reply in await engine.hub.unasked(conversation, source):
+        replies = await engine.hub.unasked(conversation, source)
+        if conversation not in engine.hub.calls and source != VOICE:
+            replies += await engine.hub.unasked(conversation, VOICE)
+        for reply in replies:
             yield reply.as_dict()

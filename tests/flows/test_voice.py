@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from hexflow.errors import HexflowError
+from hexflow.runtime.minding import Minding
 from hexflow.runtime.replay.player import play, stage
 from hexflow.runtime.replay.recording import Header, open_recording, write_recording
 from hexflow.schemas.event import Event
@@ -176,6 +177,27 @@ async def test_a_short_answer_is_never_retold(hex, llm, room):
 
     assert (await room.play_all()).written == THREE
     assert not any("Retell" in prompt_text(request) for request in llm.background)
+
+
+async def test_hanging_up_keeps_only_what_was_played(hex, llm, room):
+    llm.script(THREE)
+    room.say("Count for me.")
+    await room.play(1)
+
+    room.sound(0, 0, last=True)
+
+    (reply,) = await soon(lambda: hex.events("replies"))
+    assert (reply.data.outcome, reply.data.text) == ("interrupted", "One is here.")
+
+
+async def test_a_reminder_set_aloud_reaches_the_text_chat(hex, room):
+    room.say("Remind me to stretch in 1 second.")
+    await room.play_all()
+    await soon(lambda: len(hex.events("replies")) == 2)
+
+    (unasked,) = [reply async for reply in Minding(hex.engine).unasked(KEY, "terminal")]
+
+    assert "stretch" in unasked["data"]["text"]
 
 
 async def test_a_yeah_is_an_answer_once_she_has_finished(room):
