@@ -218,11 +218,15 @@ class Answerer:
             seed=int(draw(call.reply_id, "seed") * 2**30) + attempt,
             tags=call.tags,
             first_words=call.first_words,
+            pictures=call.pictures,
         )
         async with aclosing(stream):
             async for piece in stream:
                 call.mark("first_token")
                 self._recovered()
+                # Until she shows a word, a further message makes her start again with both.
+                if (lingering := call.last.data.linger - call.seconds) > 0:
+                    await asyncio.sleep(lingering)
                 output += piece
                 call.has_output = True
                 if self._reasons_untagged and END_OF_THOUGHT not in output:

@@ -26,6 +26,7 @@ class Call:
         self.tags: tuple[str, ...] = ()
         """The emotions that the reply may open with."""
         self.first_words = ""
+        self.pictures: tuple[str, ...] = ()
         self.trace = Trace()
         self.is_held_up = False
         self.offers_to_erase: tuple[str, ...] = ()

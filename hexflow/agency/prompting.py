@@ -1,5 +1,6 @@
 """Puts a prompt together from the persona, the window and what she recalls."""
 
+import heapq
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from datetime import datetime
 
 from hexflow.agency.call import Call
 from hexflow.agency.inner_voice import inner_voice
+from hexflow.agency.surroundings import surroundings
 from hexflow.log.interface import Log
 from hexflow.memory.overview import Period, feelings, listed_memories
 from hexflow.memory.recall.search import Hit, Recall
@@ -79,11 +81,13 @@ class Prompter:
             heard_ids = {message.id for message in call.heard}
             call.heard = (*(m for m in overheard if m.id not in heard_ids), *call.heard)
         note_room = min(_NOTE_TOKENS, frame.room // 4)
-        heard = [m for m in call.heard if not (call.for_child and is_unfitting(m.data.text))]
+        around = surroundings(self.log, call, besides=window.message_ids)
+        heard = list(heapq.merge(around.talk, call.heard, key=lambda message: message.time))
+        heard = [m for m in heard if not (call.for_child and is_unfitting(m.data.text))]
         said = clipped(spoken(heard), frame.room - note_room - 20)
         window = window.with_room_for(estimate_tokens(said) + 20, frame)
 
-        message_ids = tuple(message.id for message in call.heard)
+        message_ids = tuple(message.id for message in (*around.talk, *call.heard))
         # Asked outright, she is reminded even of what her window holds: small models overlook it.
         seen = frozenset() if asks_about_self(call.last.data.text) else window.message_ids
         hits = self._recalled(call, exclude=seen.union(message_ids))
@@ -93,7 +97,7 @@ class Prompter:
         fresh += lore_lines(persona, said, window, frame)
         cues, feeling = self._cues(call, hits, window)
         cues += [f"They sound {call.last.data.manner}."] * bool(call.last.data.manner)
-        for line in fresh + cues:
+        for line in fresh + around.lines + cues:
             turn = Exchange(with_note([*note, line], said))
             if turn.tokens <= frame.room and not (call.for_child and is_unfitting(line)):
                 note.append(line)
@@ -101,7 +105,7 @@ class Prompter:
         window = window.with_room_for(exchange.tokens, frame)
         prompt = window.prompt(frame, exchange.said)
 
-        call.window, call.exchange = window, exchange
+        call.window, call.exchange, call.pictures = window, exchange, around.pictures
         call.trace = Trace(
             model=model.name,
             prompt_tokens=opening_tokens(frame.opening)

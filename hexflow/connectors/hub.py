@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
 from hexflow.agency.guarding import fit_to_send
+from hexflow.connectors.linking import LinkCodes
 from hexflow.errors import HexflowError, StorageError
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Watcher
@@ -51,6 +52,7 @@ class Hub:
         self._owner = settings.owner.name
         self._refusal: tuple[float, str] = 0, ""
         self._zone = settings.owner.zone
+        self.link_codes = LinkCodes()
         self.calls: set[str] = set()
         """The conversations that have a voice chat open."""
 

@@ -113,6 +113,11 @@ class LlmSettings(Section):
     temperature: float = Field(default=0.6, ge=0, le=2)
     timeout: float = Field(default=120, gt=0)
     parallel: int = Field(default=4, ge=1)
+    vision: bool = False
+
+    @property
+    def sees(self) -> bool:
+        return self.vision and bool(self.base_url)
 
 
 class FactsSettings(Section):

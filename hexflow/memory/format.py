@@ -16,6 +16,8 @@ CREATE TABLE messages (
 CREATE INDEX messages_by_conversation ON messages (conversation, at);
 CREATE INDEX messages_by_account ON messages (account, at);
 CREATE INDEX messages_to_her ON messages (id) WHERE addressed AND origin = 'live';
+CREATE INDEX edited_messages ON messages (conversation)
+    WHERE origin != 'import' AND instr(body ->> '$.data.source_id', '@');
 CREATE INDEX messages_that_expire ON messages (at) WHERE NOT keep;
 
 CREATE TABLE replies (

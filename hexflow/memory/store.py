@@ -12,7 +12,7 @@ from hexflow.home.settings import Settings
 from hexflow.log.interface import Offsets, Partition, reached
 from hexflow.memory.format import FORMAT
 from hexflow.memory.people import People, Scope
-from hexflow.schemas.event import Event, P
+from hexflow.schemas.event import Event, P, derive_id
 from hexflow.schemas.learned import Assertion
 from hexflow.schemas.talk import OWNER, Message, Reply
 from hexflow.schemas.topics import event_from_json
@@ -159,6 +159,18 @@ class Store:
                 "(SELECT rowid FROM messages WHERE conversation = ?) ORDER BY rowid DESC LIMIT ?"
             )
         return self.events(Message, query, (conversation, limit))[::-1]
+
+    def versions(self, conversation: str, source_ids: Collection[str]) -> list[Event[Message]]:
+        """The messages with these ids at their source, edited ones too."""
+        first_ids = [derive_id(Message.TYPE, conversation, each) for each in source_ids]
+        edits = self.events(
+            Message,
+            "SELECT body FROM messages INDEXED BY edited_messages WHERE origin != 'import' "
+            "AND instr(body ->> '$.data.source_id', '@') AND conversation = ? ORDER BY rowid",
+            (conversation,),
+        )
+        theirs = [e for e in edits if e.data.source_id.partition("@")[0] in source_ids]
+        return self.by_id(Message, "messages", first_ids) + theirs
 
     def replies_to(self, message_ids: Collection[str]) -> list[Event[Reply]]:
         return self.events(

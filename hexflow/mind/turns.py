@@ -41,6 +41,10 @@ def company_line(name: str) -> str:
     return f"You are talking to {_one_line(name)}."
 
 
+def quote_line(user: str, text: str) -> str:
+    return f'This replies to {_one_line(user)}: "{clipped(_one_line(text), _MEMORY_TOKENS)}"'
+
+
 def memory_line(kind: str, user: str, text: str, time: datetime) -> str:
     # Until the owner gives a name, "owner" would read as one.
     user = "the user" if user == OWNER else _one_line(user)

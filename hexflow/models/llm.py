@@ -70,13 +70,17 @@ class Llm:
         seed: int,
         tags: Sequence[str] = (),
         first_words: str = "",
+        pictures: Sequence[str] = (),
     ) -> AsyncGenerator[str, None]:
         """One attempt at a live reply. If you may stop early, close it with `aclosing`.
 
         The embedded model is made to open with one of `tags`, in brackets. Left to itself a small
         model drops the tag, and with it the voice of the examples. `first_words` follow the tag.
         """
-        request = _request(chat, max_tokens, self._settings.temperature) | {"seed": seed % 2**31}
+        request = _request(chat, max_tokens, self._settings.temperature)
+        request["seed"] = seed % 2**31
+        if pictures:
+            request["messages"][-1] = _with_pictures(request["messages"][-1], pictures)
         if tags and not self._settings.base_url:
             choices = " | ".join(f'"{tag}"' for tag in tags)
             request["grammar"] = f'root ::= "[" ({choices}) "] {first_words}" [^\\x00]*'
@@ -150,6 +154,12 @@ class Llm:
 def _identity(info: ModelInfo) -> ModelInfo:
     """What an overflow taught holds until the server states another model or size."""
     return ModelInfo(info.name, info.context)
+
+
+def _with_pictures(turn: dict[str, Any], jpegs: Sequence[str]) -> dict[str, Any]:
+    urls = [{"url": f"data:image/jpeg;base64,{jpeg}"} for jpeg in jpegs]
+    parts = [{"type": "image_url", "image_url": url} for url in urls]
+    return turn | {"content": [*parts, {"type": "text", "text": turn["content"]}]}
 
 
 def _question(chat: Chat, schema: Mapping[str, Any] | None, max_tokens: int) -> dict[str, Any]:

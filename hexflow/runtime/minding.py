@@ -3,12 +3,14 @@
 import asyncio
 
 from hexflow.connectors.control import Items
+from hexflow.connectors.personal import Personal
 from hexflow.errors import UsageError
 from hexflow.memory.inner import monologue, stats
 from hexflow.mind.inner.initiative import PLANS
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import command_event
 from hexflow.schemas.inner import Dismiss
+from hexflow.schemas.talk import well_formed
 from hexflow.schemas.voice import SOURCE as VOICE
 
 _OVERDUE_TRIES = 100
@@ -25,6 +27,11 @@ class Minding:
         await engine.settle()
         nature = engine.inner.nature()
         yield await asyncio.to_thread(stats, engine.store, nature, engine.hub.now(), None)
+
+    async def personal(self, account: str, command: str, words: list[str]) -> Items:
+        await self._engine.settle()
+        personal = Personal(self._engine.hub, self._engine.inner.nature, account)
+        yield await getattr(personal, command)(*map(well_formed, words))
 
     async def monologue(self, limit: int) -> Items:
         await self._engine.settle()

@@ -8,11 +8,18 @@ from hexflow.connectors.http.app import create_app
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.http.server import http_server
+from hexflow.connectors.reception import Reception
 from hexflow.connectors.voice.websocket import voice_route
 from hexflow.runtime.calling import ready_to_talk
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.metrics import Metrics
 from hexflow.schemas.talk import OWNER, private
+
+
+def reception_of(engine: Engine) -> Reception:
+    ready = partial(ready_to_talk, engine)
+    name, nature = engine.answerer.name, engine.inner.nature
+    return Reception(engine.hub, engine.say, name, nature, engine.voice, ready)
 
 
 @asynccontextmanager
@@ -48,7 +55,7 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
         if settings.discord.token and "discord" in engine.parts:
             from hexflow.connectors.discord.bot import DiscordBot
 
-            bot = DiscordBot(engine.hub, settings.discord, engine.say)
+            bot = DiscordBot(reception_of(engine), settings.discord)
             engine.conditions["discord"] = lambda: bot.condition
             engine.spawn(bot.run())
         yield

@@ -292,3 +292,21 @@ class Dismiss(Payload):
     TYPE = "dismiss"
 
     plan: str
+
+
+class Feedback(Payload):
+    """Someone has reacted to one of her messages."""
+
+    TYPE = "feedback"
+
+    account: str
+    liked: bool
+
+
+class Zone(Payload):
+    """Someone has named their time zone."""
+
+    TYPE = "zone"
+
+    account: str
+    zone: str

@@ -62,6 +62,10 @@ class Message(Placed, Payload):
     keep: bool = Field(default=True, description="If false: never indexed, and gone in 24 hours.")
     manner: str = Field(default="", description="How it sounded, if spoken and remarkable.")
     backdrop: str = Field(default="", description="`music` or `noise`, if that was behind it.")
+    linger: float = Field(
+        default=0, ge=0, le=30, description="Seconds for which its author may yet add to it."
+    )
+    pictures: int = Field(default=0, description="How many came with it.")
     bot: bool = Field(
         default=False, description="A bot's, a character's or forwarded words. They teach no facts."
     )

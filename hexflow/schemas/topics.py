@@ -11,8 +11,10 @@ from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas.control import Consent, DeadLetter, Erasure, Link, Pin, Stop, Study
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
-from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Reflection, Timer
+from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflection, Timer, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
+from hexflow.schemas.passing import Aside, Picture
+from hexflow.schemas.servers import HouseRules
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
@@ -41,10 +43,15 @@ REPLIES = Topic("replies", (Reply,))
 PARTIALS = Topic("replies.partial", (Partial, Notice), durable=False)
 AUDIO = Topic("audio.chunks", (Audio, Played), durable=False)
 SPEECH = Topic("speech.chunks", (Sound, Turn), durable=False, ring=64)
+ASIDES = Topic("asides", (Aside,), durable=False)
+PICTURES = Topic("pictures", (Picture,), durable=False, ring=32)
 DELIVERIES = Topic("deliveries", (Delivery,))
 COMMANDS = Topic(
     "commands",
-    (Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, *STANDINGS, Introduced),
+    (
+        *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone),
+        *(*STANDINGS, Introduced, HouseRules),
+    ),
     partitions=1,
 )
 THOUGHTS = Topic("thoughts", (Reflection, Appraisal), partitions=1)
@@ -61,6 +68,8 @@ TOPICS = (
     PARTIALS,
     AUDIO,
     SPEECH,
+    ASIDES,
+    PICTURES,
     DELIVERIES,
     COMMANDS,
     THOUGHTS,

@@ -15,8 +15,9 @@ from hexflow.memory.store import Store
 from hexflow.schemas.control import Consent, Erasure, Link, Pin, Stop, Study, dead_letter
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
-from hexflow.schemas.inner import ENTRIES, Appraisal, Reflection
+from hexflow.schemas.inner import ENTRIES, Appraisal, Feedback, Reflection, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
+from hexflow.schemas.servers import HouseRules
 from hexflow.schemas.talk import Delivery, Message, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.erasure import apply_erasure, turned_away
@@ -239,6 +240,9 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Study: lambda db, event: _command(db, event, event.data.conversation),
     Stop: lambda db, event: _command(db, event, event.data.message_id),
     Introduced: lambda db, event: _command(db, event, event.data.account),
+    Feedback: lambda db, event: _command(db, event, event.data.account, event.data.liked),
+    Zone: lambda db, event: _command(db, event, event.data.account, event.data.zone),
+    HouseRules: lambda db, event: _command(db, event, event.key, event.data.model_dump_json()),
     **dict.fromkeys(STANDINGS, _standing),
     Pin: _pin,
     Erasure: apply_erasure,

@@ -81,6 +81,11 @@ class DiscordServer:
         """What each interaction was answered with."""
         self.nonces: dict[str, Body] = {}
         """Clear it to let the few minutes pass for which Discord knows a nonce."""
+        self.routes: list[Callable[..., Any]] = []
+        """Asked first: `await route([method, *path], request, http)` gives a response, or None."""
+        self.opcodes: dict[int, Callable[..., Any]] = {}
+        """For further gateway packets: `await handler(data)`."""
+        self.guild = _guild()
         self._faults: list[Fault] = []
         self._events: list[Body] = []
         self._socket: web.WebSocketResponse | None = None
@@ -173,6 +178,9 @@ class DiscordServer:
         data = {"component_type": 2, "custom_id": buttons[label]["custom_id"]}
         return self._interact(user, int(message["channel_id"]), type=3, data=data, message=message)
 
+    def emit(self, name: str, data: Body) -> None:
+        self._call(self._dispatch(name, data))
+
     def drop(self, code: int = 4000) -> None:
         """Close the gateway connection. What happens meanwhile is replayed on a resume."""
         if (socket := self._socket) is not None:
@@ -213,6 +221,8 @@ class DiscordServer:
                 await self._identify(socket, packet["d"]["intents"])
             elif packet["op"] == 6:
                 await self._resume(socket, packet["d"])
+            elif packet["op"] in self.opcodes:
+                await self.opcodes[packet["op"]](packet["d"])
         if self._socket is socket:
             self._socket, self.connected = None, False
         return socket
@@ -230,7 +240,7 @@ class DiscordServer:
             "resume_gateway_url": self.gateway_url,
         }
         await self._dispatch("READY", ready)
-        await self._dispatch("GUILD_CREATE", _guild())
+        await self._dispatch("GUILD_CREATE", self.guild)
         self.connected = True
 
     async def _resume(self, socket: web.WebSocketResponse, resume: Body) -> None:
@@ -301,6 +311,9 @@ class DiscordServer:
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
         if isinstance(body, dict) and "content" in body and not _is_acceptable(body):
             return _json({"message": "Invalid Form Body", "code": 50035}, 400)
+        for other in self.routes:
+            if (response := await other(route, request, http)) is not None:
+                return response
         match route:
             case ["GET", "users", "@me"]:
                 return _json(_user(HEX))

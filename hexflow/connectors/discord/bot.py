@@ -2,23 +2,24 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import discord
 from discord.gateway import DiscordWebSocket
 
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
+from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.gateway import IntentRefused, stay_connected
-from hexflow.connectors.discord.intake import Intake
+from hexflow.connectors.discord.intake import take_messages
+from hexflow.connectors.discord.rules import Rulebook
+from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.tasks import Tasks
-from hexflow.connectors.hub import Hub
+from hexflow.connectors.reception import Reception
 from hexflow.errors import HexflowError
 from hexflow.home.settings import DiscordSettings
 
@@ -27,13 +28,15 @@ NO_INTENT = (
     "To change that, switch it on at the Bot page of the Developer Portal, and restart."
 )
 
+FEATURES: tuple[Callable[[Stage], None], ...] = (take_messages,)
+
 
 class DiscordBot:
-    def __init__(self, hub: Hub, settings: DiscordSettings, say: Callable[[str], None]) -> None:
+    def __init__(self, reception: Reception, settings: DiscordSettings) -> None:
         self.condition = "connecting"
-        self._hub = hub
+        self._reception = reception
         self._settings = settings
-        self._say = say
+        self._say = reception.say
         self._last_line = ""
 
     async def run(self) -> None:
@@ -55,7 +58,7 @@ class DiscordBot:
         if self._settings.token is None:
             raise HexflowError("The Discord bot has no token. Run `hexflow setup`.")
         intents = discord.Intents(guilds=True, messages=True, message_content=True)
-        client, tasks = _Client(intents, self._say), Tasks(self._say)
+        client, tasks = Client(intents, self._say), Tasks(self._say)
         try:
             await client.login(self._settings.token.get_secret_value())
             self._assemble(client, tasks)
@@ -70,28 +73,31 @@ class DiscordBot:
             await tasks.cancel()
             await client.shut_down()
 
-    def _assemble(self, client: "_Client", tasks: Tasks) -> None:
+    def _assemble(self, client: Client, tasks: Tasks) -> None:
         if (her := client.user) is None:
             raise HexflowError(BAD_TOKEN)
-        hub, say = self._hub, self._say
+        hub, say = self._reception.hub, self._say
         consents = Consents(hub, self._settings.owner_id)
         courier = Courier(client, her_id=her.id, hub=hub, consents=consents, tasks=tasks, say=say)
-        intake = Intake(
-            her_id=her.id,
-            opted_in=self._settings.channels,
-            hub=hub,
-            courier=courier,
-            consents=consents,
-            say=say,
+        tree = command_tree(client, consents, hub)
+        stage = Stage(
+            self._reception,
+            self._settings,
+            client,
+            her.id,
+            tasks,
+            consents,
+            courier,
+            Rulebook(hub),
+            tree,
         )
         client.add_view(consents.buttons)
-        client.reactions = {
-            "message": lambda message: tasks.start(intake.take(message)),
-            "connect": partial(self._connected, her.name),
-            "resumed": partial(self._connected, her.name),
-        }
+        for event in ("connect", "resumed"):
+            client.on(event, partial(self._connected, her.name))
+        for add_feature in FEATURES:
+            add_feature(stage)
         tasks.start(courier.run())
-        tasks.start(publish(command_tree(client, consents, hub), say))
+        tasks.start(publish(tree, say))
 
     def _connected(self, name: str) -> None:
         self._report(f"Discord: connected as {name}.")
@@ -109,33 +115,6 @@ class DiscordBot:
         if line != self._last_line:
             self._say(line)
         self.condition = self._last_line = line
-
-
-class _Client(discord.Client):
-    def __init__(self, intents: discord.Intents, say: Callable[[str], None]) -> None:
-        super().__init__(
-            intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None
-        )
-        self.reactions: dict[str, Callable[..., object]] = {}
-        """What to call for an event, by discord.py's name for it. It must not block."""
-        self._say = say
-
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        super().dispatch(event, *args, **kwargs)
-        if reaction := self.reactions.get(event):
-            reaction(*args)
-
-    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
-        if isinstance(error := sys.exception(), Exception):
-            self._say(f"Discord: an event was skipped: {explain(error)}.")
-
-    async def shut_down(self) -> None:
-        """Unlike `close`, do not wait half a minute for a gateway that has gone silent."""
-        closing = asyncio.create_task(self.close())
-        await asyncio.wait([closing], timeout=1)
-        closing.cancel()
-        await asyncio.gather(closing, return_exceptions=True)
-        await self.http.close()
 
 
 def _unreachable(url: str) -> str:

@@ -11,11 +11,24 @@ import discord
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.reading import read_message
+from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.hub import Hub
 from hexflow.errors import StorageError
 from hexflow.schemas.talk import message_event
 
 NOT_TAKEN = "I could not store that message, so it was not taken. Please send it again later."
+
+
+def take_messages(stage: Stage) -> None:
+    intake = Intake(
+        her_id=stage.her_id,
+        opted_in=stage.settings.channels,
+        hub=stage.reception.hub,
+        courier=stage.courier,
+        consents=stage.consents,
+        say=stage.reception.say,
+    )
+    stage.client.on("message", lambda message: stage.tasks.start(intake.take(message)))
 
 
 class Intake:

@@ -26,7 +26,7 @@ def run(chat: Chat, line: str) -> None:
 def _help(chat: Chat, rest: str) -> None:
     """this list"""
     for name, command in COMMANDS.items():
-        print(f"{name:<9} {command.__doc__}")
+        print(f"{name:<10} {command.__doc__}")
     print("Alt-Enter starts a new line. Up and Ctrl-R bring back what you said.")
 
 
@@ -72,6 +72,26 @@ def _recall(chat: Chat, query: str) -> None:
         print("She remembers nothing yet.")
 
 
+def _remember(chat: Chat, text: str) -> None:
+    """TEXT: have her keep it, pinned"""
+    _personal(chat, "remember", chat.user, text)
+
+
+def _reminders(chat: Chat, tag: str) -> None:
+    """yours; with a #TAG, cancel that one"""
+    _personal(chat, "reminders", tag)
+
+
+def _link(chat: Chat, code: str) -> None:
+    """a code that makes you the same person on Discord or Telegram; with a CODE, use it"""
+    _personal(chat, "link", code)
+
+
+def _personal(chat: Chat, command: str, *words: str) -> None:
+    (answer,) = chat.link.ask("personal", account=chat.account, command=command, words=words)
+    print(harmless(answer))
+
+
 def _status(chat: Chat, rest: str) -> None:
     """the condition of each part"""
     (parts,) = chat.link.ask("health")
@@ -89,6 +109,9 @@ COMMANDS: dict[str, Callable[[Chat, str], None]] = {
     "/correct": _correct,
     "/forget": _forget,
     "/recall": _recall,
+    "/remember": _remember,
+    "/reminders": _reminders,
+    "/link": _link,
     "/status": _status,
     "/help": _help,
     "/quit": _quit,

@@ -53,6 +53,10 @@ def absorbed(mood: Mood, felt: Mood, share: float = ABSORPTION) -> Mood:
     )
 
 
+def after_feedback(mood: Mood, liked: bool) -> Mood:
+    return absorbed(mood, Mood(valence=0.9 if liked else -0.6, arousal=0.4), ABSORPTION / 3)
+
+
 def faded(mood: Mood, baseline: Mood, elapsed: timedelta) -> Mood:
     # A late event must not run the decay backwards.
     most = FADE_PER_HOUR * max(0, elapsed / timedelta(hours=1))

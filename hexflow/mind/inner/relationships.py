@@ -52,6 +52,11 @@ def after_exchange(bond: Bond, heard: Heard) -> Bond:
     return changed(bond, milestones=reached | bond.milestones)
 
 
+def after_feedback(bond: Bond, liked: bool) -> Bond:
+    """A click counts for less than words, and a frown is a fair comment that costs little."""
+    return changed(bond, score=within(bond.score + _SHOWING_UP * (2 if liked else -1), 0, 100))
+
+
 def is_spam(words: Sequence[str]) -> bool:
     real = [word for word in words if not _MASH.search(word)]
     is_chant = len(words) >= 3 and len(set(words)) <= len(words) / 3

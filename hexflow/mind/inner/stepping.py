@@ -7,7 +7,7 @@ from hexflow.mind.errands import errand_in
 from hexflow.mind.inner import beliefs, initiative, mood, opinions, planning, selfhood
 from hexflow.mind.inner.heard import Heard
 from hexflow.mind.inner.ledger import Ledger, changed
-from hexflow.mind.inner.relationships import after_exchange, joke_in
+from hexflow.mind.inner.relationships import after_exchange, after_feedback, joke_in
 from hexflow.mind.inner.requests import GiveTime, SetZone, request_in
 from hexflow.mind.inner.style import after_message
 from hexflow.mind.safety.crisis import crisis_in
@@ -20,6 +20,7 @@ from hexflow.schemas.inner import (
     Contact,
     Dismiss,
     Entry,
+    Feedback,
     Growth,
     Habits,
     Interest,
@@ -30,12 +31,13 @@ from hexflow.schemas.inner import (
     Step,
     Thought,
     Timer,
+    Zone,
 )
 from hexflow.schemas.learned import Sentiment
 from hexflow.schemas.talk import Message, Reply, is_private
 
 KEY = "mind"
-INPUTS = (Message, Reply, Thought, Timer, Dismiss, Consent, Erasure)
+INPUTS = (Message, Reply, Thought, Timer, Dismiss, Feedback, Zone, Consent, Erasure)
 _MOST_LATE = timedelta(days=30)
 
 Change = Entry | Event[Reply]
@@ -98,6 +100,10 @@ class _Mind:
         elif holds(event, Dismiss):
             for plan in self._ledger.all(Plan, subject=event.data.plan):
                 yield changed(plan, status="cancelled")
+        elif holds(event, Feedback):
+            yield from self._take_to_heart(event.data)
+        elif holds(event, Zone):
+            yield changed(self._contact(event.data.account), zone=event.data.zone)
         elif holds(event, Consent) and not event.data.agreed:
             for plan in self._ledger.all(Plan, account=event.data.account):
                 if plan.kind != "reminder":
@@ -135,6 +141,14 @@ class _Mind:
         # One message from a clock that was far ahead must not stop the fading for good.
         latest = now.at if now.at and at < now.at < at + _MOST_LATE else at
         self.now = changed(now, mood=feeling, at=latest, born=now.born or at, heard=now.heard + 1)
+
+    def _take_to_heart(self, feedback: Feedback) -> Iterator[Change]:
+        if "mood" in self._on:
+            self.now = changed(self.now, mood=mood.after_feedback(self.now.mood, feedback.liked))
+        if "relationships" in self._on and (
+            bond := self._ledger.one(Bond, account=feedback.account)
+        ):
+            yield after_feedback(bond, feedback.liked)
 
     def _consider(self, heard: Heard) -> Iterator[Change]:
         said, nature, ledger = heard.event.data, self._nature, self._ledger

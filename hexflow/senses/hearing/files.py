@@ -28,24 +28,29 @@ class BadAudio(HexflowError):
 
 def read_audio(path: str | Path) -> Iterator[Samples]:
     """The first sound track, in blocks of any length."""
-    with voice_extra():
-        import av
-
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(Path(path).stat().st_mode):
             raise BadAudio(f"{path}: not a file. Name a sound file.")
         with Path(path).open("rb") as file:
-            is_empty = True
-            for block in _decoded(file):
-                is_empty = False
-                yield block
+            yield from decode_audio(file, str(path))
+    except (OSError, ValueError) as error:
+        raise BadAudio(f"{path}: {getattr(error, 'strerror', '') or 'cannot be read'}.") from error
+
+
+def decode_audio(file: BinaryIO, name: str) -> Iterator[Samples]:
+    with voice_extra():
+        import av
+
+    is_empty = True
+    try:
+        for block in _decoded(file):
+            is_empty = False
+            yield block
     except (av.FFmpegError, ValueError) as error:
-        raise BadAudio(f"{path}: damaged, or not a WAV, FLAC, OGG, MP3 or M4A file.") from error
-    except OSError as error:
-        raise BadAudio(f"{path}: {error.strerror or 'cannot be read'}.") from error
+        raise BadAudio(f"{name}: damaged, or not a WAV, FLAC, OGG, MP3 or M4A file.") from error
     if is_empty:
-        raise BadAudio(f"{path}: holds no sound.")
+        raise BadAudio(f"{name}: holds no sound.")
 
 
 def _decoded(file: BinaryIO) -> Iterator[Samples]:

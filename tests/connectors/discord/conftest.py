@@ -7,19 +7,27 @@ from contextlib import suppress
 
 import pytest
 
+from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.discord import failures, posting
 from hexflow.connectors.discord.bot import DiscordBot
 from hexflow.connectors.hub import Hub
+from hexflow.connectors.reception import Reception
 from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
+from hexflow.mind.persona import parse_persona
+from hexflow.runtime.inner_life import InnerLife
+from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.serving import reception_of
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Notice, Partial, Reply, reply_id
 from hexflow.schemas.topics import DELIVERIES, MESSAGES
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 from tests.fakes.discord_server import OWNER, TOKEN, DiscordServer
+from tests.harness import soon
 
 KEY = bytes(32)
+PERSONA = parse_persona(default_persona())
 
 
 class Rig:
@@ -41,7 +49,12 @@ class Rig:
         discord = {"token": TOKEN, "owner_id": OWNER, **addresses, **changes}
         settings = Settings(discord=discord, owner={"timezone": "Asia/Tokyo"})
         hub = Hub(self.log, self.store, settings)
-        self.bot = DiscordBot(hub, settings.discord, self.lines.append)
+        inner = InnerLife(settings, lambda: PERSONA, self.store)
+        voice = VoiceModels(settings.voice, self.lines.append)
+        reception = Reception(
+            hub, self.lines.append, lambda: "Hex", inner.nature, voice, lambda _: voice.ready()
+        )
+        self.bot = DiscordBot(reception, settings.discord)
         started = threading.Event()
         self._thread = threading.Thread(target=asyncio.run, args=[self._run(started)], daemon=True)
         self._thread.start()
@@ -143,3 +156,24 @@ def idle(tmp_path, discord, monkeypatch):
 def rig(idle):
     idle.start()
     return idle
+
+
+@pytest.fixture
+async def live(hex, discord, monkeypatch):
+    """The bot on a real engine. Call it to start, with sections of settings to change."""
+    monkeypatch.setattr(posting, "EDIT_INTERVAL", 0.01)
+    monkeypatch.setattr(failures, "FIRST_DELAY", 0.01)
+
+    async def start(**sections):
+        addresses = {"api_url": discord.api_url, "gateway_url": discord.gateway_url}
+        sections["discord"] = {"token": TOKEN, "owner_id": OWNER, **addresses} | sections.get(
+            "discord", {}
+        )
+        await hex.restart(**sections)
+        hex.engine.inner.is_serving = True
+        bot = DiscordBot(reception_of(hex.engine), hex.engine.settings.discord)
+        hex.engine.spawn(bot.run())
+        await soon(lambda: bot.condition == "ok" and discord.connected and discord.commands)
+        return bot
+
+    return start

@@ -1,0 +1,43 @@
+"""Each server's house rules, and what they say of a place and a person."""
+
+import asyncio
+from typing import Any
+
+import discord
+
+from hexflow.connectors.hub import Hub
+from hexflow.schemas.control import command_event
+from hexflow.schemas.servers import HouseRules
+from hexflow.schemas.topics import COMMANDS
+
+_LAST = "SELECT value FROM commands WHERE type = ? AND subject = ? ORDER BY rowid DESC LIMIT 1"
+
+
+class Rulebook:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._changing = asyncio.Lock()
+
+    def of(self, guild_id: int | None) -> HouseRules:
+        """Outside a server, the defaults."""
+        server = f"discord:guild:{guild_id}"
+        rows = self._hub.store.rows(_LAST, (HouseRules.TYPE, server))
+        return HouseRules.model_validate_json(rows[0][0]) if rows else HouseRules(server=server)
+
+    async def change(self, guild_id: int, **changes: Any) -> HouseRules:
+        async with self._changing:
+            await self._hub.caught_up(COMMANDS)
+            rules = HouseRules.model_validate(self.of(guild_id).model_dump() | changes)
+            await self._hub.submit(command_event(rules, key=rules.server, at=self._hub.now()))
+            await self._hub.caught_up(COMMANDS)
+        return rules
+
+
+def talks_in(rules: HouseRules, channel: discord.abc.Snowflake) -> bool:
+    place = {str(channel.id), str(getattr(channel, "parent_id", ""))}
+    return not rules.channels or not place.isdisjoint(rules.channels)
+
+
+def talks_to(rules: HouseRules, person: discord.User | discord.Member) -> bool:
+    roles = {str(role.id) for role in getattr(person, "roles", ())}
+    return not rules.roles or not roles.isdisjoint(rules.roles)

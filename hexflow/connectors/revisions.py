@@ -1,0 +1,60 @@
+"""What an edit or a deletion at a chat service does to her memory."""
+
+import asyncio
+from collections.abc import Collection
+from datetime import datetime
+
+from hexflow.connectors.hub import Hub
+from hexflow.memory.forgetting import plan_messages
+from hexflow.schemas.control import Erasure
+from hexflow.schemas.event import Event
+from hexflow.schemas.talk import Message, message_event
+from hexflow.schemas.topics import COMMANDS, FACTS, MESSAGES, REPLIES, SUMMARIES
+
+_EDITED = "@"
+
+
+def id_at_source(source_id: str) -> str:
+    """The service's own id for a message, of which this may name an edit."""
+    return source_id.partition(_EDITED)[0]
+
+
+async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> bool:
+    """Erase these messages in all their versions, with what they caused. False if none is kept."""
+    versions = await _versions(hub, conversation, source_ids)
+    if versions:
+        await hub.erase(await _erasure(hub, versions))
+    return bool(versions)
+
+
+async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> bool:
+    """Put the new words in the place of the old. False if the message is not kept.
+
+    Her reply goes from memory with the old words. She answers again only if she had not yet.
+    """
+    said = edited.data
+    versions = await _versions(hub, edited.key, [said.source_id])
+    if not versions or versions[-1].data.text == said.text:
+        return bool(versions)
+    old = versions[-1]
+    changes = {
+        "source_id": f"{said.source_id}{_EDITED}{at.timestamp():.3f}",
+        "addressed": old.data.addressed and await hub.reply_to(old.id) is None,
+        "keep": old.data.keep and said.keep,
+        "audience": old.data.audience,
+    }
+    new = message_event(said.model_copy(update=changes), at=old.time)
+    await hub.erase(await _erasure(hub, versions), new)
+    return True
+
+
+async def _versions(
+    hub: Hub, conversation: str, source_ids: Collection[str]
+) -> list[Event[Message]]:
+    await hub.caught_up(MESSAGES, REPLIES, FACTS, SUMMARIES, COMMANDS)
+    return await asyncio.to_thread(hub.store.versions, conversation, source_ids)
+
+
+async def _erasure(hub: Hub, versions: list[Event[Message]]) -> Erasure:
+    ids = [version.id for version in versions]
+    return (await asyncio.to_thread(plan_messages, hub.store, ids)).erasure()

@@ -1,0 +1,25 @@
+"""What may shape one reply, and is never stored. Each event's key is the conversation."""
+
+from pydantic import Field
+
+from hexflow.schemas.event import Payload
+from hexflow.schemas.talk import Text
+
+
+class Aside(Payload):
+    """Talk in a room that was not for her. A later one with its `source_id` takes its place."""
+
+    TYPE = "aside"
+
+    source_id: Text
+    user: Text
+    text: Text = Field(description="Empty once it is deleted.")
+    quoted_by: str = Field(default="", description="The id of a message that replies to it.")
+
+
+class Picture(Payload):
+    """A picture that came with the message in `caused_by`."""
+
+    TYPE = "picture"
+
+    jpeg: str = Field(description="Base64.")
