@@ -1,12 +1,12 @@
 """Which of Discord's failures pass, how long to wait for that, and what to call the others."""
 
-import random
 from collections.abc import Iterator
 from http import HTTPStatus
 
 import aiohttp
 import discord
 
+from hexflow.connectors.backoff import backoff
 from hexflow.schemas.control import describe
 
 FIRST_DELAY = 1.0
@@ -23,10 +23,7 @@ _PASSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_
 
 
 def delays() -> Iterator[float]:
-    delay = FIRST_DELAY
-    while True:
-        yield delay * random.uniform(1, 1.25)
-        delay = min(2 * delay, LONGEST_DELAY)
+    return backoff(FIRST_DELAY, LONGEST_DELAY)
 
 
 def is_transient(error: Exception) -> bool:

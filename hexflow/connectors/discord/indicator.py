@@ -1,56 +1,21 @@
 """A channel's "Hex is typing…"."""
 
-import asyncio
-import time
-from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
 
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.tasks import Tasks
+from hexflow.connectors.indicator import Indicator
 
 # Discord shows it for ten seconds, or until she posts.
 RENEWAL = 8.0
-# A message that is erased is never answered.
-_PATIENCE = 600.0
 
 
-class TypingIndicator:
+class TypingIndicator(Indicator):
     def __init__(self, channel: discord.PartialMessageable, tasks: Tasks) -> None:
-        self._channel = channel
-        self._tasks = tasks
-        self._deadlines: dict[str, float] = {}
-        self._paused = asyncio.Event()
-        self._task: asyncio.Task[None] | None = None
-
-    def begin(self, message_id: str) -> None:
-        self._deadlines[message_id] = time.monotonic() + _PATIENCE
-        self.resume()
-
-    def end(self, message_ids: Iterable[str]) -> None:
-        for message_id in message_ids:
-            self._deadlines.pop(message_id, None)
-
-    def resume(self) -> None:
-        if self._is_due() and (not self._task or self._task.done() or self._paused.is_set()):
-            self._paused = asyncio.Event()
-            self._task = self._tasks.start(self._renew(self._paused))
-
-    async def pause(self) -> None:
-        """Let a request on its way arrive: after her words, it would show her typing on."""
-        self._paused.set()
-        if self._task and not self._task.done():
-            await asyncio.wait([self._task], timeout=1)
-
-    def _is_due(self) -> bool:
-        return any(deadline > time.monotonic() for deadline in self._deadlines.values())
-
-    async def _renew(self, paused: asyncio.Event) -> None:
-        while True:
+        async def show() -> None:
             with suppress(*REQUEST_FAILURES):
-                await self._channel.typing()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(paused.wait(), RENEWAL)
-            if paused.is_set() or not self._is_due():
-                return
+                await channel.typing()
+
+        super().__init__(show, tasks, renewal=RENEWAL)

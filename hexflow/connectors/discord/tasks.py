@@ -1,29 +1,11 @@
-"""Background work that ends with the bot, and whose failure harms nothing else."""
+"""The Discord bot's background work."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections.abc import Callable
 
 from hexflow.connectors.discord.failures import explain
+from hexflow.connectors.tasks import Background
 
 
-class Tasks:
+class Tasks(Background):
     def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
-        self._running: set[asyncio.Task[None]] = set()
-
-    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._running.add(task)
-        task.add_done_callback(self._ended)
-        return task
-
-    async def cancel(self) -> None:
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
-
-    def _ended(self, task: asyncio.Task[None]) -> None:
-        self._running.discard(task)
-        if not task.cancelled() and isinstance(error := task.exception(), Exception):
-            self._say(f"Discord: a step failed: {explain(error)}.")
+        super().__init__(lambda error: say(f"Discord: a step failed: {explain(error)}."))
