@@ -44,6 +44,7 @@ class Request:
     method: str
     path: str
     body: Any
+    query: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -284,7 +285,7 @@ class DiscordServer:
 
     async def _rest(self, http: web.Request) -> web.Response:
         body = await http.json() if http.can_read_body else None
-        request = Request(http.method, http.match_info["path"], body)
+        request = Request(http.method, http.match_info["path"], body, dict(http.query))
         self.requests.append(request)
         fault = self._fault_for(request)
         while fault and fault.gate and not fault.gate.is_set():

@@ -24,6 +24,7 @@ from hexflow.schemas.talk import Notice, Partial, Reply, reply_id
 from hexflow.schemas.topics import DELIVERIES, MESSAGES
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 from tests.fakes.discord_server import OWNER, TOKEN, DiscordServer
+from tests.fakes.discord_specification import SPECIFICATION, violations
 from tests.harness import soon
 
 KEY = bytes(32)
@@ -137,8 +138,13 @@ class Rig:
 
 @pytest.fixture
 def discord():
+    """Every request that it receives must fit Discord's specification."""
     with DiscordServer() as server:
         yield server
+    # Without the file `test_specification.py` skips, which fails in CI.
+    if SPECIFICATION.exists():
+        distinct = {repr(request): request for request in server.requests}.values()
+        assert [problem for request in distinct for problem in violations(request)] == []
 
 
 @pytest.fixture

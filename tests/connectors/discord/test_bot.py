@@ -1,21 +1,14 @@
 import itertools
-import json
 import logging
 import math
-import re
 import threading
-from pathlib import Path
-
-import jsonschema
-import pytest
 
 from hexflow.connectors.discord.account import BAD_TOKEN
 from hexflow.connectors.discord.bot import NO_INTENT
 from hexflow.connectors.discord.failures import delays
-from tests.fakes.discord_server import ALICE, GENERAL, HEX, OWNER, direct
+from tests.fakes.discord_server import GENERAL, HEX, OWNER, direct
 
 CONNECTED = "Discord: connected as Hex."
-SPECIFICATION = Path(__file__).parents[3] / "../shared/data/discord-api/openapi.json"
 
 
 def test_a_bad_token_ends_the_bot_with_one_line(idle):
@@ -50,6 +43,8 @@ def test_she_waits_for_an_unreachable_discord_and_says_so_once(idle):
 def test_a_gateway_that_never_opens_is_reported_and_retried(idle):
     idle.start(gateway_url=f"ws://127.0.0.1:{idle.discord.port}/api/v10/closed", wait=False)
     idle.wait_for(lambda: len(idle.discord.sent("GET /closed")) >= 3)
+    idle.stop()
+    idle.discord.requests.clear()
 
     assert idle.lines == [idle.bot.condition]
     assert "cannot be reached" in idle.bot.condition
@@ -127,39 +122,3 @@ def test_no_diagnostic_log_gets_what_people_said(idle, caplog):
     idle.answer(idle.hear(OWNER, direct(OWNER), "my secret"), "Her secret.")
 
     assert not [line for line in caplog.messages if "secret" in line]
-
-
-@pytest.mark.skipif(not SPECIFICATION.exists(), reason="Discord's openapi.json is not at hand")
-def test_every_kind_of_request_fits_discords_specification(rig):
-    discord = rig.discord
-    message = rig.hear(ALICE, GENERAL, f"<@{HEX}> hello")
-    rig.write(message, "long " * 500)
-    rig.wait_for(lambda: len(discord.shown(GENERAL)) == 2)
-    rig.answer(message, "Short.", newcomers=[message.data.account])
-    (question,) = rig.wait_for(lambda: discord.hers(GENERAL)[1:])
-    pressed = discord.press(ALICE, question, "Remember me")
-    rig.wait_for(lambda: discord.answers[pressed] and discord.commands)
-
-    specification = json.loads(SPECIFICATION.read_text("utf-8"))
-    assert {request.method for request in discord.requests} == {
-        *("GET", "PUT", "POST", "PATCH", "DELETE")
-    }
-    assert [fault for r in discord.requests for fault in violations(r, specification)] == []
-
-
-def violations(request, specification):
-    (operation, *_) = (
-        methods[request.method.lower()]
-        for path, methods in specification["paths"].items()
-        if re.fullmatch(re.sub(r"\{\w+\}", r"\\d+", path), request.path)
-    )
-    if request.body is None:
-        return []
-    schema = operation["requestBody"]["content"]["application/json"]["schema"]
-    validator = jsonschema.Draft202012Validator(
-        schema | {"components": specification["components"]}
-    )
-    return [
-        (request.path, list(error.absolute_path), error.message)
-        for error in validator.iter_errors(request.body)
-    ]
