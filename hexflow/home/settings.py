@@ -224,6 +224,8 @@ class DiscordSettings(Section):
     token: Secret | None = None
     owner_id: int | None = None
     channels: Annotated[tuple[int, ...], BeforeValidator(_as_list)] = ()
+    burst_seconds: float = Field(default=1, ge=0, le=30)
+    catch_up_hours: float = Field(default=12, ge=0, le=23)
     api_url: WebAddress | None = None
     gateway_url: Annotated[str, _address("wss", "ws")] | None = None
 

@@ -14,7 +14,7 @@ from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflection, Timer, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.passing import Aside, Picture
-from hexflow.schemas.servers import HouseRules
+from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
@@ -50,7 +50,7 @@ COMMANDS = Topic(
     "commands",
     (
         *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone),
-        *(*STANDINGS, Introduced, HouseRules),
+        *(*STANDINGS, Introduced, Bookmark, HouseRules),
     ),
     partitions=1,
 )

@@ -17,7 +17,7 @@ from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Feedback, Reflection, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
-from hexflow.schemas.servers import HouseRules
+from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.talk import Delivery, Message, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.erasure import apply_erasure, turned_away
@@ -242,6 +242,7 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Introduced: lambda db, event: _command(db, event, event.data.account),
     Feedback: lambda db, event: _command(db, event, event.data.account, event.data.liked),
     Zone: lambda db, event: _command(db, event, event.data.account, event.data.zone),
+    Bookmark: lambda db, event: _command(db, event, event.key, event.data.after),
     HouseRules: lambda db, event: _command(db, event, event.key, event.data.model_dump_json()),
     **dict.fromkeys(STANDINGS, _standing),
     Pin: _pin,
