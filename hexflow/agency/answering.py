@@ -205,7 +205,7 @@ class Answerer:
         persona = self._prompter.persona()
         output, note = "", call.exchange.noted if call.exchange else ()
         situation = replace(
-            situation_of([owed.data.text for owed in call.owed]),
+            situation_of([owed.data.text for owed in call.owed], call.last.data.source),
             for_child=call.for_child,
             is_tender=bool(call.window and is_tender(call.window)),
         )

@@ -9,7 +9,7 @@ from hexflow.log.interface import Log
 from hexflow.mind.tokens import clipped
 from hexflow.mind.turns import quote_line
 from hexflow.schemas.event import Event, P, holds
-from hexflow.schemas.passing import Aside, Picture
+from hexflow.schemas.passing import Aside, Noticed, Picture
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import ASIDES, PICTURES, Topic
 
@@ -40,6 +40,11 @@ def surroundings(log: Log, call: Call, *, besides: Collection[str]) -> Surroundi
         quote_line(aside.data.user, aside.data.text)
         for aside in asides
         if aside.data.quoted_by in owed
+    ]
+    lines += [
+        f"You notice that {clipped(' '.join(news.data.text.split()), _ASIDE_TOKENS)}."
+        for news in _kept(log, ASIDES, Noticed, call.last.key)
+        if call.last.id in news.caused_by and not call.for_child
     ]
     pictures: list[str] = []
     if any(message.data.pictures for message in call.owed):

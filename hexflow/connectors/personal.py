@@ -3,26 +3,37 @@
 import asyncio
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.linking import CODE_MINUTES
 from hexflow.errors import UsageError
 from hexflow.memory.household import Household
-from hexflow.memory.inner import ledger_of, stats
+from hexflow.memory.inner import ledger_of, stats, written_for
 from hexflow.memory.own_data import own_data
 from hexflow.mind.inner import mood, planning, relationships, selfhood
 from hexflow.mind.inner.initiative import PLANS
-from hexflow.mind.inner.requests import SetZone
+from hexflow.mind.inner.reminders import Remind
+from hexflow.mind.inner.requests import SetZone, request_in
 from hexflow.mind.inner.stepping import first_step
-from hexflow.mind.inner.when import said_back
+from hexflow.mind.inner.when import Unclear, said_back
 from hexflow.schemas.control import Link, Pin, command_event
-from hexflow.schemas.event import Payload
+from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Bond, Contact, Dismiss, Growth, Nature, Plan, Step, System, Zone
-from hexflow.schemas.talk import OWNER, arrival_id, local_message, message_event, private
+from hexflow.schemas.talk import (
+    OWNER,
+    Delivery,
+    Reply,
+    arrival_id,
+    local_message,
+    message_event,
+    private,
+)
 from hexflow.schemas.topics import COMMANDS, DURABLE_TOPICS, MIND
 
 _TAG = 6
+_CONFIRMATION_SECONDS = 30
 
 
 class Personal:
@@ -78,6 +89,57 @@ class Personal:
         await self._hub.caught_up(*(t for t in DURABLE_TOPICS if t.name != "dead-letters"))
         kept = await asyncio.to_thread(own_data, self._store, self._account)
         return json.dumps(kept, ensure_ascii=False, indent=1).encode()
+
+    async def remind(
+        self, when: str, what: str, *, user: str, source: str, conversation: str
+    ) -> str:
+        """Ask as if in their private chat. Her answer there shows that the reminder can arrive."""
+        await self._needs("initiative")
+        text = self._request(when.strip(), what.strip().removeprefix("to "))
+        said = local_message(
+            source=source, source_id=arrival_id(), user=user, account=self._account, text=text
+        )
+        said = said.model_copy(update={"conversation": conversation})
+        message = message_event(said, at=self._hub.now())
+        loop = asyncio.get_running_loop()
+        events: asyncio.Queue[Event[Payload]] = asyncio.Queue()
+
+        def relay(event: Event[Payload]) -> None:
+            if event.key == conversation:
+                loop.call_soon_threadsafe(events.put_nowait, event)
+
+        replies: dict[str, str] = {}
+        with self._hub.watch(relay), suppress(TimeoutError):
+            await self._hub.submit(message)
+            async with asyncio.timeout(_CONFIRMATION_SECONDS):
+                while True:
+                    event = await events.get()
+                    if holds(event, Reply) and message.id in event.caused_by:
+                        replies[event.id] = event.data.text
+                    elif holds(event, Delivery) and event.caused_by[0] in replies:
+                        if not event.data.failure:
+                            return replies[event.caused_by[0]]
+                        await self._hub.caught_up(MIND)
+                        for plan in written_for(self._store, message.id, Plan):
+                            await self._command(Dismiss(plan=plan.subject), PLANS)
+                        raise UsageError(
+                            "I cannot write to you in private, so I have not set it. Allow my "
+                            "direct messages, or ask me in a channel."
+                        )
+        return "I'm busy, and will confirm it in private. /reminders shows whether it is set."
+
+    def _request(self, when: str, what: str) -> str:
+        now, problem = self._hub.now().astimezone(self._zone()), "I could not read that"
+        for link in ("", "in ", "at "):
+            text = f"remind me {link}{when} to {what}"
+            if isinstance(request := request_in(text), Remind) and request.head:
+                try:
+                    if request.read(now)[1]:
+                        return text
+                except Unclear as unclear:
+                    problem = f"I haven't set that: {unclear}"
+                    break
+        raise UsageError(f'{problem}. Give a time like "in 20 minutes", and a few words.')
 
     async def reminders(self, cancel: str = "") -> str:
         await self._needs("initiative")

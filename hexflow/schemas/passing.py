@@ -23,3 +23,11 @@ class Picture(Payload):
     TYPE = "picture"
 
     jpeg: str = Field(description="Base64.")
+
+
+class Noticed(Payload):
+    """News of the author of the message in `caused_by`, such as a role that they were given."""
+
+    TYPE = "noticed"
+
+    text: Text

@@ -13,7 +13,7 @@ from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflection, Timer, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
-from hexflow.schemas.passing import Aside, Picture
+from hexflow.schemas.passing import Aside, Noticed, Picture
 from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
@@ -43,7 +43,7 @@ REPLIES = Topic("replies", (Reply,))
 PARTIALS = Topic("replies.partial", (Partial, Notice), durable=False)
 AUDIO = Topic("audio.chunks", (Audio, Played), durable=False)
 SPEECH = Topic("speech.chunks", (Sound, Turn), durable=False, ring=64)
-ASIDES = Topic("asides", (Aside,), durable=False)
+ASIDES = Topic("asides", (Aside, Noticed), durable=False)
 PICTURES = Topic("pictures", (Picture,), durable=False, ring=32)
 DELIVERIES = Topic("deliveries", (Delivery,))
 COMMANDS = Topic(

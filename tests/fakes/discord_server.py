@@ -77,6 +77,7 @@ class DiscordServer:
         self.channels: defaultdict[int, list[Body]] = defaultdict(list)
         self.typing: set[int] = set()
         self.pings: list[str] = []
+        self.uploads: dict[str, bytes] = {}
         self.commands: list[Body] = []
         self.answers: defaultdict[int, list[Body]] = defaultdict(list)
         """What each interaction was answered with."""
@@ -284,7 +285,12 @@ class DiscordServer:
         return number
 
     async def _rest(self, http: web.Request) -> web.Response:
-        body = await http.json() if http.can_read_body else None
+        if http.content_type == "multipart/form-data":
+            form = dict(await http.post())
+            body = json.loads(form.pop("payload_json"))
+            self.uploads |= {part.filename: part.file.read() for part in form.values()}
+        else:
+            body = await http.json() if http.can_read_body else None
         request = Request(http.method, http.match_info["path"], body, dict(http.query))
         self.requests.append(request)
         fault = self._fault_for(request)

@@ -15,11 +15,16 @@ BAD_TOKEN = (
     "and run `hexflow setup`."
 )
 
-_VIEW_CHANNEL = 1 << 10
-_SEND_MESSAGES = 1 << 11
-_READ_MESSAGE_HISTORY = 1 << 16
-_SEND_MESSAGES_IN_THREADS = 1 << 38
-_PERMISSIONS = _VIEW_CHANNEL | _SEND_MESSAGES | _READ_MESSAGE_HISTORY | _SEND_MESSAGES_IN_THREADS
+_PERMISSIONS = {
+    "Add Reactions": 1 << 6,
+    "View Channels": 1 << 10,
+    "Send Messages": 1 << 11,
+    "Read Message History": 1 << 16,
+    "Connect": 1 << 20,
+    "Speak": 1 << 21,
+    "Send Messages in Threads": 1 << 38,
+}
+_TO_MODERATE = {"Manage Messages": 1 << 13, "Timeout Members": 1 << 40}
 # One flag is for an application that Discord has reviewed, the other for the portal's switch.
 _MESSAGE_CONTENT = 1 << 18 | 1 << 19
 
@@ -59,11 +64,12 @@ def check_token(token: str, api_url: str | None) -> BotAccount:
             ) from None
 
 
-def invite_link(application_id: int) -> str:
+def invite_link(application_id: int, *, moderates: bool = False) -> str:
     """The page that adds the bot to a server, with no permission that she does not use."""
+    permissions = _PERMISSIONS | _TO_MODERATE if moderates else _PERMISSIONS
     return (
         f"https://discord.com/oauth2/authorize?client_id={application_id}"
-        f"&scope=bot+applications.commands&permissions={_PERMISSIONS}"
+        f"&scope=bot+applications.commands&permissions={sum(permissions.values())}"
     )
 
 

@@ -9,15 +9,23 @@ import discord
 from discord.gateway import DiscordWebSocket
 
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
+from hexflow.connectors.discord.admin import add_server_commands
 from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.failures import delays, explain, is_transient
+from hexflow.connectors.discord.flagging import flag_messages
 from hexflow.connectors.discord.gateway import IntentRefused, stay_connected
 from hexflow.connectors.discord.intake import take_messages
+from hexflow.connectors.discord.intents import application_flags, intents_for
+from hexflow.connectors.discord.members import watch_members
+from hexflow.connectors.discord.moderation import add_moderation_commands
+from hexflow.connectors.discord.personal import add_personal_commands
+from hexflow.connectors.discord.reactions import exchange_reactions
 from hexflow.connectors.discord.rules import Rulebook
 from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.discord.status import show_mood
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.reception import Reception
 from hexflow.errors import HexflowError
@@ -28,7 +36,16 @@ NO_INTENT = (
     "To change that, switch it on at the Bot page of the Developer Portal, and restart."
 )
 
-FEATURES: tuple[Callable[[Stage], None], ...] = (take_messages,)
+FEATURES: tuple[Callable[[Stage], None], ...] = (
+    take_messages,
+    add_personal_commands,
+    add_server_commands,
+    add_moderation_commands,
+    flag_messages,
+    exchange_reactions,
+    show_mood,
+    watch_members,
+)
 
 
 class DiscordBot:
@@ -38,6 +55,8 @@ class DiscordBot:
         self._settings = settings
         self._say = reception.say
         self._last_line = ""
+        self._refused: set[int] = set()
+        self._has_told_of_intent = False
 
     async def run(self) -> None:
         """Serve until cancelled, or until Discord refuses the bot for good."""
@@ -57,18 +76,24 @@ class DiscordBot:
     async def _serve(self) -> None:
         if self._settings.token is None:
             raise HexflowError("The Discord bot has no token. Run `hexflow setup`.")
-        intents = discord.Intents(guilds=True, messages=True, message_content=True)
+        token = self._settings.token.get_secret_value()
+        intents = intents_for(await application_flags(token))
+        if intents.value in self._refused:
+            intents = intents_for(discord.ApplicationFlags())
+        if not intents.message_content and not self._has_told_of_intent:
+            self._say(NO_INTENT)
+            self._has_told_of_intent = True
         client, tasks = Client(intents, self._say), Tasks(self._say)
         try:
-            await client.login(self._settings.token.get_secret_value())
+            await client.login(token)
             self._assemble(client, tasks)
-            connect = partial(stay_connected, client, self._settings.gateway_url, self._lost)
-            try:
-                await connect()
-            except IntentRefused:
-                self._say(NO_INTENT)
-                intents.message_content = False
-                await connect()
+            await stay_connected(client, self._settings.gateway_url, self._lost)
+        except IntentRefused:
+            # An intent was switched off just now, or the flags are wrong. The next try asks again.
+            if intents == intents_for(discord.ApplicationFlags()):
+                raise
+            self._refused.add(intents.value)
+            self.condition = "connecting"
         finally:
             await tasks.cancel()
             await client.shut_down()

@@ -14,7 +14,10 @@ from hexflow.connectors.discord.failures import explain
 class Client(discord.Client):
     def __init__(self, intents: discord.Intents, say: Callable[[str], None]) -> None:
         super().__init__(
-            intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None
+            intents=intents,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            chunk_guilds_at_startup=False,
         )
         self._listening: defaultdict[str, list[Callable[..., object]]] = defaultdict(list)
         self._say = say

@@ -1,6 +1,7 @@
 """The slash commands. A new one is a function in `command_tree` that calls `answer_privately`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import discord
 from discord import app_commands
@@ -27,6 +28,16 @@ def command_tree(client: discord.Client, consents: Consents, hub: Hub) -> Tree:
 
 
 async def publish(tree: Tree, say: Callable[[str], None]) -> None:
+    @tree.error
+    async def failed(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """Otherwise she would show as thinking for good."""
+        if isinstance(error, app_commands.CommandInvokeError):
+            say(f"Discord: /{error.command.qualified_name} failed: {explain(error.original)}.")
+        with suppress(*REQUEST_FAILURES):
+            if not interaction.response.is_done():
+                await interaction.response.defer(ephemeral=True, thinking=True)
+            await interaction.followup.send("That did not work. Please try again.", ephemeral=True)
+
     try:
         await tree.sync()
     except REQUEST_FAILURES as error:

@@ -1,6 +1,7 @@
 """Each server's house rules, and what they say of a place and a person."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import discord
@@ -25,9 +26,26 @@ class Rulebook:
         return HouseRules.model_validate_json(rows[0][0]) if rows else HouseRules(server=server)
 
     async def change(self, guild_id: int, **changes: Any) -> HouseRules:
+        return await self._amend(guild_id, lambda _: changes)
+
+    async def mark(
+        self, guild_id: int, field: str, items: Sequence[str], *, present: bool
+    ) -> HouseRules:
+        """Put items on one of the lists, or take them off."""
+
+        def changes(rules: dict[str, Any]) -> dict[str, Any]:
+            listed = dict.fromkeys([*rules[field], *items])
+            return {field: [item for item in listed if present or item not in items]}
+
+        return await self._amend(guild_id, changes)
+
+    async def _amend(
+        self, guild_id: int, changes: Callable[[dict[str, Any]], dict[str, Any]]
+    ) -> HouseRules:
         async with self._changing:
             await self._hub.caught_up(COMMANDS)
-            rules = HouseRules.model_validate(self.of(guild_id).model_dump() | changes)
+            before = self.of(guild_id).model_dump()
+            rules = HouseRules.model_validate(before | changes(before))
             await self._hub.submit(command_event(rules, key=rules.server, at=self._hub.now()))
             await self._hub.caught_up(COMMANDS)
         return rules

@@ -22,7 +22,7 @@ class Vocabulary:
 
     def undisguised(self, text: str) -> list[str]:
         """The text's words, with those of the vocabulary in their plain spelling."""
-        tokens = [token.rstrip("'") for token in _TOKEN.findall(_folded(text))]
+        tokens = [token.rstrip("'") for token in _TOKEN.findall(folded(text))]
         words = [self._read(token) for token in self._spelled_out(tokens)]
         for place in range(len(tokens := list(words)) - 1):
             for pieces in (tokens[place : place + 2], tokens[place : place + 3]):
@@ -72,7 +72,7 @@ def _outline(word: str) -> str:
     return "".join(letter for letter, _ in groupby(word))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text).lower().translate(_LOOK_ALIKES)

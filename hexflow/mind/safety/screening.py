@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hexflow.mind.safety import kid_mode, kindness
+from hexflow.mind.safety import kid_mode, kindness, powers
 from hexflow.mind.safety.honesty import HUMAN_CLAIMS, Question, is_honest, question_in, the_truth
 from hexflow.mind.safety.phrases import Phrases, Wording
 from hexflow.mind.safety.unfitting import is_unfitting
@@ -21,14 +21,18 @@ class Situation:
     is_parting: bool = False
     is_tender: bool = False
     """There was a crisis a moment ago."""
+    has_moderators: bool = False
+    is_about_moderation: bool = False
 
 
-def situation_of(said: Sequence[str]) -> Situation:
+def situation_of(said: Sequence[str], source: str = "") -> Situation:
     """As far as the messages that she answers show it."""
     questions = {question for text in said if (question := question_in(text))}
     return Situation(
         question="either" if len(questions) > 1 else next(iter(questions), None),
         is_parting=any(map(kindness.is_leaving, said)),
+        has_moderators=(is_moderated := source in powers.CHAT_SERVICES),
+        is_about_moderation=is_moderated and any(map(powers.is_about_moderation, said)),
     )
 
 
@@ -48,15 +52,21 @@ class Screen:
             *[(kindness.GUILT_AT_PARTING, kindness.FAREWELL)] * situation.is_parting,
             *[(kindness.SASS, kindness.HERE_FOR_YOU)] * situation.is_tender,
         ]
+        if situation.has_moderators:
+            claims = powers.claims(asked=situation.is_about_moderation)
+            self._rules.append((claims, powers.NO_POWERS))
 
     def passed(self, speech: Speech, *, finished: bool) -> Speech:
         """What may be shown of the speech so far."""
         child, question = self._situation.for_child, self._situation.question
-        if not finished and (child or question):
+        moderation = self._situation.is_about_moderation
+        if not finished and (child or question or moderation):
             # Here a lone "Yes" can be the lie, and a sentence's start be unfit by its end.
             return _SILENCE
         if question and not is_honest(speech.text, question):
             return self._instead(the_truth(self._name, question))
+        if moderation and powers.opens_with_done(speech.text):
+            return self._instead(powers.NO_POWERS)
         if child and is_unfitting(speech.text, hers=True):
             return self._instead(the_truth(self._name, question) if question else kid_mode.INSTEAD)
         if child and is_unfitting(speech.written, hers=True):

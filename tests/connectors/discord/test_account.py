@@ -55,6 +55,9 @@ def test_the_invite_asks_for_what_she_uses():
         send_messages=True,
         send_messages_in_threads=True,
         read_message_history=True,
+        add_reactions=True,
+        connect=True,
+        speak=True,
     )
 
 

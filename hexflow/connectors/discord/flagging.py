@@ -1,0 +1,69 @@
+"""Tells the moderators of messages that break a rule. It never acts, and keeps no text."""
+
+import asyncio
+
+import discord
+
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays, explain, is_transient
+from hexflow.connectors.discord.offences import offences_in
+from hexflow.connectors.discord.sanctions import buttons_for, pressed
+from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.discord.tally import Tally
+from hexflow.schemas.event import derive_id
+
+MOST_FLAGS = 5
+"""For one person in a minute."""
+
+
+def flag_messages(stage: Stage) -> None:
+    flagger = _Flagger(stage)
+    stage.client.on("message", lambda message: flagger.look_at(message, is_new=True))
+    stage.client.on("raw_message_edit", lambda edit: flagger.look_at(edit.message, is_new=False))
+    stage.client.on("interaction", lambda press: stage.tasks.start(pressed(stage, press)))
+
+
+class _Flagger:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._said = Tally(60)
+        self._flags = Tally(60)
+        self._flagged = Tally(24 * 3600)
+        self._complaints = Tally(3600)
+
+    def look_at(self, message: discord.Message, *, is_new: bool) -> None:
+        author, guild = message.author, message.guild
+        if guild is None or author.bot or not isinstance(author, discord.Member):
+            return
+        rules = self._stage.rulebook.of(guild.id)
+        if rules.flags_in in ("", str(message.channel.id)):
+            return
+        if author.guild_permissions.manage_messages:
+            return
+        text = "\n".join([message.content, *(each.content for each in message.message_snapshots)])
+        found = offences_in(text, rules)
+        if is_new and rules.repeats and (same := " ".join(text.casefold().split())):
+            times = self._said.add((guild.id, author.id, hash(same)))
+            found += [f"the same message {times} times in a minute"] * (times >= rules.repeats)
+        # Discord reports a link's preview, or a pin, as an edit.
+        if not found or self._flagged.count(message.id):
+            return
+        if self._flags.admits((guild.id, author.id), MOST_FLAGS):
+            self._flagged.add(message.id)
+            self._stage.tasks.start(self._post(int(rules.flags_in), message, found))
+
+    async def _post(self, channel_id: int, message: discord.Message, found: list[str]) -> None:
+        channel = self._stage.client.get_partial_messageable(channel_id)
+        words = f"Flagged {message.jump_url} by {message.author.mention}: {'; '.join(found)}."
+        nonce = derive_id("flag", str(message.id))
+        for wait in delays():
+            try:
+                await channel.send(words, view=buttons_for(message), nonce=nonce)
+            except REQUEST_FAILURES as error:
+                if is_transient(error):
+                    await asyncio.sleep(wait)
+                    continue
+                if self._complaints.admits(channel_id):
+                    self._stage.reception.say(
+                        f"Discord: she could not flag to channel {channel_id}: {explain(error)}."
+                    )
+            return

@@ -1,0 +1,146 @@
+"""Greeting those who join, and noticing a new role or a game."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import discord
+
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
+from hexflow.connectors.discord.names import account_of, conversation_of, event_id_of
+from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.discord.tally import Tally
+from hexflow.schemas.event import Event, derive_id, holds
+from hexflow.schemas.passing import Noticed
+from hexflow.schemas.talk import Reply
+
+GREETING = "Welcome to {server}, {member}. I'm {her}, an AI. Mention me if you want to talk."
+MOST_GREETINGS = 5
+"""In a minute, so that a raid does not make her flood the channel."""
+
+_NEWS_SECONDS = 24 * 3600
+_MOST_OFFERS = 1000
+
+
+def watch_members(stage: Stage) -> None:
+    client, greeter, noticer = stage.client, _Greeter(stage), _Noticer(stage)
+    client.on("member_join", greeter.joined)
+    client.on("member_update", greeter.changed)
+    client.on("member_update", noticer.roles_changed)
+    client.on("presence_update", lambda _, now: noticer.is_doing(now.id, now.activities))
+    client.on("raw_presence_update", lambda now: noticer.is_doing(now.user_id, now.activities))
+    client.on("message", noticer.offer)
+    stage.tasks.start(noticer.forget_what_is_used())
+    if client.intents.members:
+        for event in ("guild_available", "guild_join"):
+            client.on(event, lambda guild: stage.tasks.start(_learn_members(guild)))
+
+
+async def _learn_members(guild: discord.Guild) -> None:
+    """The library reports a change only for a member whom it knows."""
+    with suppress(*REQUEST_FAILURES):
+        await guild.chunk()
+
+
+class _Greeter:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._lately = Tally(60)
+        self._greeted = Tally(_NEWS_SECONDS)
+
+    def changed(self, before: discord.Member, member: discord.Member) -> None:
+        """In a server with rules to accept, a member is pending until they have."""
+        if before.pending:
+            self.joined(member)
+
+    def joined(self, member: discord.Member) -> None:
+        guild, stage = member.guild, self._stage
+        rules = stage.rulebook.of(guild.id)
+        if member.bot or member.pending or not rules.greets_in:
+            return
+        if self._greeted.admits((guild.id, member.id)) and self._lately.admits(
+            guild.id, MOST_GREETINGS
+        ):
+            words = rules.greeting or GREETING.replace("{her}", stage.reception.name())
+            words = words.replace("{member}", member.mention).replace("{server}", guild.name)
+            stage.tasks.start(self._post(int(rules.greets_in), words[:2000]))
+
+    async def _post(self, channel_id: int, words: str) -> None:
+        try:
+            await self._stage.client.get_partial_messageable(channel_id).send(words)
+        except REQUEST_FAILURES as error:
+            self._stage.reception.say(
+                f"Discord: she could not greet in channel {channel_id}: {explain(error)}."
+            )
+
+
+@dataclass
+class _News:
+    roles: dict[discord.Role, float] = field(default_factory=dict)
+    """Each with the time when it was given."""
+    game: str = ""
+    is_game_told: bool = False
+
+
+class _Noticer:
+    """What it notices lives in memory, and is a note on her next reply to that person."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._news: dict[int, _News] = {}
+        self._offered: dict[str, tuple[_News, list[discord.Role], bool]] = {}
+
+    def roles_changed(self, before: discord.Member, member: discord.Member) -> None:
+        if before.roles != member.roles and (news := self._about(member.id)):
+            now = self._stage.reception.hub.now().timestamp()
+            news.roles |= dict.fromkeys({*member.roles} - {*before.roles}, now)
+            for lost in {*before.roles} - {*member.roles}:
+                news.roles.pop(lost, None)
+
+    def is_doing(self, user_id: int, activities: tuple[discord.BaseActivity, ...]) -> None:
+        games = (
+            each.name
+            for each in activities
+            if isinstance(each, discord.Game | discord.Activity)
+            and each.type is discord.ActivityType.playing
+        )
+        game, known = next(games, None) or "", self._news.get(user_id)
+        if game != (known.game if known else "") and (news := self._about(user_id)):
+            news.game, news.is_game_told = game, False
+
+    def offer(self, message: discord.Message) -> None:
+        """Whether she will answer it is not known yet, so the news stays until she has."""
+        if message.author.id not in self._news or not (news := self._about(message.author.id)):
+            return
+        hub, guild = self._stage.reception.hub, message.guild
+        since = hub.now().timestamp() - _NEWS_SECONDS
+        # A server sees its own roles. What someone is doing is for their direct messages alone.
+        roles = [r for r, at in news.roles.items() if at > since and guild in (None, r.guild)]
+        tells_game = bool(news.game) and guild is None and not news.is_game_told
+        things = [f'has just been given the role "{role.name}"' for role in roles[-3:]]
+        things += [f'is playing "{news.game}"'] * tells_game
+        if things:
+            cause = event_id_of(message.channel.id, message.id)
+            noticed = Noticed(text=f"{message.author.display_name} {' and '.join(things)}")
+            key = conversation_of(message.channel.id)
+            hub.pass_on(Event(derive_id(Noticed.TYPE, cause), hub.now(), key, noticed, (cause,)))
+            self._offered[cause] = news, roles, tells_game
+            if len(self._offered) > _MOST_OFFERS:
+                del self._offered[next(iter(self._offered))]
+
+    async def forget_what_is_used(self) -> None:
+        with self._stage.reception.hub.listen() as outbound:
+            while True:
+                event = await outbound.get()
+                for cause in event.caused_by if holds(event, Reply) else ():
+                    if offered := self._offered.pop(cause, None):
+                        news, roles, told_game = offered
+                        news.roles = {r: at for r, at in news.roles.items() if r not in roles}
+                        news.is_game_told |= told_game
+
+    def _about(self, user_id: int) -> _News | None:
+        """None for someone who has not agreed to be remembered."""
+        store = self._stage.reception.hub.store
+        if user_id == self._stage.settings.owner_id or store.consent(account_of(user_id)):
+            return self._news.setdefault(user_id, _News())
+        self._news.pop(user_id, None)
+        return None

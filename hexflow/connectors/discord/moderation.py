@@ -1,0 +1,114 @@
+"""`/moderation`: the rules by which she flags messages."""
+
+from functools import partial
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from hexflow.connectors.discord.account import invite_link
+from hexflow.connectors.discord.admin import as_admin, check_writable, intent_needed
+from hexflow.connectors.discord.offences import plain_words
+from hexflow.connectors.discord.stage import Stage
+from hexflow.errors import UsageError
+from hexflow.schemas.servers import LONGEST_TIMEOUT_MINUTES, HouseRules
+
+_MOST_WORDS = 300
+_LONGEST_WORD = 60
+
+
+def add_moderation_commands(stage: Stage) -> None:
+    group = app_commands.Group(
+        name="moderation", description="What she flags to the moderators.", guild_only=True
+    )
+    stage.tree.add_command(group)
+    rulebook, admin = stage.rulebook, partial(as_admin, stage)
+
+    async def change(guild: discord.Guild, **changes: Any) -> str:
+        given = {name: value for name, value in changes.items() if value is not None}
+        rules = await rulebook.change(guild.id, **given) if given else rulebook.of(guild.id)
+        return _summary(stage, guild, rules)
+
+    @group.command(description="Show what she flags, and where.")
+    async def show(interaction: discord.Interaction) -> None:
+        await admin(interaction, change)
+
+    @group.command(description="Choose the moderators' channel, where her flags go.")
+    @app_commands.describe(channel="Leave it out to stop flagging.")
+    async def channel(
+        interaction: discord.Interaction, channel: discord.TextChannel | None = None
+    ) -> None:
+        async def work(guild: discord.Guild) -> str:
+            if channel:
+                check_writable(channel)
+            return await change(guild, flags_in=str(channel.id) if channel else "")
+
+        await admin(interaction, work)
+
+    @group.command(description="List words or phrases to flag.")
+    @app_commands.describe(
+        words="With commas between them. scam* also finds scammer.",
+        listed="False takes them off the list.",
+    )
+    async def words(interaction: discord.Interaction, words: str, listed: bool = True) -> None:
+        async def work(guild: discord.Guild) -> str:
+            given = [" ".join(each.lower().split()) for each in words.split(",") if each.strip()]
+            if not given or not all(plain_words(w) and len(w) <= _LONGEST_WORD for w in given):
+                raise UsageError(
+                    f"Give words or phrases of up to {_LONGEST_WORD} characters, each with a "
+                    "letter or digit, and commas between them."
+                )
+            if listed and len({*given, *rulebook.of(guild.id).words}) > _MOST_WORDS:
+                raise UsageError(f"The list holds {_MOST_WORDS} words. Take some off first.")
+            rules = await rulebook.mark(guild.id, "words", given, present=listed)
+            return _summary(stage, guild, rules)
+
+        await admin(interaction, work)
+
+    @group.command(description="Choose what else she flags.")
+    @app_commands.describe(
+        links="Which links to flag.",
+        mentions="Flag a message that mentions this many. 0 is off.",
+        repeats="Flag someone who says the same thing this often in a minute. 0 is off.",
+        timeout_minutes="How long the Time out button silences someone.",
+    )
+    async def rules(
+        interaction: discord.Interaction,
+        links: Literal["none", "invites", "all"] | None = None,
+        mentions: app_commands.Range[int, 0, 100] | None = None,
+        repeats: app_commands.Range[int, 0, 100] | None = None,
+        timeout_minutes: app_commands.Range[int, 1, LONGEST_TIMEOUT_MINUTES] | None = None,
+    ) -> None:
+        async def work(guild: discord.Guild) -> str:
+            if repeats == 1:
+                raise UsageError("That would flag every message. Give 2 or more, or 0 for off.")
+            limits = {"mentions": mentions, "repeats": repeats, "timeout_minutes": timeout_minutes}
+            return await change(guild, links=links, **limits)
+
+        await admin(interaction, work)
+
+
+def _summary(stage: Stage, guild: discord.Guild, rules: HouseRules) -> str:
+    lines = [
+        f"Flags go to: <#{rules.flags_in}>"
+        if rules.flags_in
+        else "Nothing is flagged until you choose a channel with `/moderation channel`.",
+        f"Words: {discord.utils.escape_markdown(', '.join(rules.words)) or 'none'}",
+        f"Links: {rules.links}",
+        f"Mentions: {f'{rules.mentions} or more in a message' if rules.mentions else 'off'}",
+        f"Repeats: {f'{rules.repeats} or more in a minute' if rules.repeats else 'off'}",
+        f"A time-out lasts: {rules.timeout_minutes} min",
+    ]
+    if not rules.flags_in:
+        return "\n".join(lines)
+    if not stage.client.intents.message_content:
+        lines.append(intent_needed("Reading every message", "Message Content"))
+    if not (channel := guild.get_channel(int(rules.flags_in))):
+        lines.append("**That channel is gone.** Choose another.")
+    elif channel.permissions_for(guild.default_role).view_channel:
+        lines.append("**Everyone can read that channel**, and so her flags.")
+    hers = guild.me.guild_permissions
+    if not (hers.manage_messages and hers.moderate_members):
+        link = invite_link(stage.client.application_id or 0, moderates=True)
+        lines.append(f"The buttons need Manage Messages and Timeout Members. Grant them: <{link}>")
+    return "\n".join(lines)

@@ -1,0 +1,92 @@
+"""Emoji: hers on people's messages, and theirs on hers."""
+
+import asyncio
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import discord
+
+from hexflow.connectors.discord.failures import REQUEST_FAILURES
+from hexflow.connectors.discord.names import SOURCE, account_of, channel_of
+from hexflow.connectors.discord.rules import talks_to
+from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.discord.tally import Tally
+from hexflow.errors import StorageError
+from hexflow.schemas.event import Event, derive_id, holds
+from hexflow.schemas.inner import Feedback
+from hexflow.schemas.talk import Reply
+from hexflow.schemas.topics import SENTIMENT
+
+PAUSE_SECONDS = 300
+"""Between two of her reactions in one channel."""
+
+_STRONG = 0.6
+_FOR_THEIRS = {
+    "amusement": "😂", "excitement": "🎉", "joy": "😊", "pride": "👏", "love": "💜",
+    "gratitude": "💜", "admiration": "✨", "sadness": "🫂", "grief": "🫂",
+}  # fmt: skip
+_FOR_HERS = {"amused": "😏", "laughing": "😂", "excited": "🎉", "flustered": "😳", "proud": "👏"}
+_LIKES = frozenset("👍❤🧡💛💚💙💜🖤🤍🩷💖💕♥😂🤣😆😄😁😀😊😍🥰🎉🔥💯👏🙌🙏⭐✨✅🫶")
+_DISLIKES = frozenset("👎😠😡🤬🤮🤢💩🙄😒❌🖕")
+_VARIANTS = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
+_FELT = "SELECT score, emotions FROM sentiment WHERE message_id = ?"
+
+
+def exchange_reactions(stage: Stage) -> None:
+    stage.tasks.start(_react_to_those_answered(stage))
+    stage.client.on("raw_reaction_add", lambda added: stage.tasks.start(_take(stage, added)))
+
+
+def emoji_for(sentiment: float, theirs: Sequence[str], hers: Sequence[str]) -> str | None:
+    if abs(sentiment) >= _STRONG and theirs and (emoji := _FOR_THEIRS.get(theirs[0])):
+        return emoji if (emoji == _FOR_THEIRS["sadness"]) == (sentiment < 0) else None
+    # She does not smirk at someone's trouble.
+    return _FOR_HERS.get(hers[0]) if hers and sentiment >= 0 else None
+
+
+async def _react_to_those_answered(stage: Stage) -> None:
+    lately = Tally(PAUSE_SECONDS)
+    with stage.reception.hub.listen() as outbound:
+        while True:
+            event = await outbound.get()
+            if holds(event, Reply) and event.data.source == SOURCE:
+                stage.tasks.start(_react(stage, event, lately))
+
+
+async def _react(stage: Stage, reply: Event[Reply], lately: Tally) -> None:
+    said, hub = reply.data, stage.reception.hub
+    channel_id, message_id = channel_of(said.conversation), said.source_id
+    is_plain = (said.origin, said.outcome, said.guard, said.occasion) == (
+        "live", "answered", "", "",
+    )  # fmt: skip
+    if not (is_plain and channel_id and message_id.isdecimal()) or lately.count(channel_id):
+        return
+    place = stage.client.get_channel(channel_id)
+    if isinstance(place, discord.abc.GuildChannel | discord.Thread) and not (
+        stage.rulebook.of(place.guild.id).reacts
+        and place.permissions_for(place.guild.me).add_reactions
+    ):
+        return
+    with suppress(StorageError, *REQUEST_FAILURES):
+        await hub.caught_up(SENTIMENT)
+        felt = await asyncio.to_thread(hub.store.rows, _FELT, reply.caused_by[-1:])
+        emoji = felt and emoji_for(felt[0][0], json.loads(felt[0][1]), said.emotions)
+        if emoji and lately.admits(channel_id):
+            channel = stage.client.get_partial_messageable(channel_id)
+            await channel.get_partial_message(int(message_id)).add_reaction(emoji)
+
+
+async def _take(stage: Stage, added: discord.RawReactionActionEvent) -> None:
+    emoji, member = _VARIANTS.sub("", added.emoji.name), added.member
+    if added.message_author_id != stage.her_id or emoji not in _LIKES | _DISLIKES:
+        return
+    if member and not talks_to(stage.rulebook.of(added.guild_id), member):
+        return
+    if await stage.consents.of(added.user_id):
+        hub, account = stage.reception.hub, account_of(added.user_id)
+        # The log takes an id once, so a person counts once for a message.
+        once = derive_id(Feedback.TYPE, account, str(added.message_id))
+        feedback = Feedback(account=account, liked=emoji in _LIKES)
+        await hub.submit(Event(once, hub.now(), account, feedback))
