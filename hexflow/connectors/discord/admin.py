@@ -23,8 +23,31 @@ LISTENING = (
 NOT_LISTENING = "I no longer store talk in this channel, unless it is addressed to me."
 
 Talkable = discord.TextChannel | discord.VoiceChannel | discord.Thread
-Place = Talkable | discord.ForumChannel
+
 Work = Callable[[discord.Guild], Awaitable[str]]
+
+
+class _Place(app_commands.Transformer[discord.Client]):
+    """A channel's id. The library's forum type adds a kind that Discord's API does not list."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kind = discord.ChannelType
+        return [
+            kind.text,
+            kind.news,
+            kind.voice,
+            kind.forum,
+            kind.public_thread,
+            kind.private_thread,
+        ]
+
+    async def transform(self, interaction: discord.Interaction, value: discord.Object, /) -> int:
+        return value.id
 
 
 async def as_admin(stage: Stage, interaction: discord.Interaction, work: Work) -> None:
@@ -68,9 +91,11 @@ def add_server_commands(stage: Stage) -> None:
     @group.command(description="Choose where she talks. With none chosen, she talks everywhere.")
     @app_commands.describe(channel="Its threads go with it.", chosen="False takes it off the list.")
     async def channel(
-        interaction: discord.Interaction, channel: Place, chosen: bool = True
+        interaction: discord.Interaction,
+        channel: app_commands.Transform[int, _Place],
+        chosen: bool = True,
     ) -> None:
-        await admin(interaction, lambda guild: mark(guild, "channels", channel.id, chosen))
+        await admin(interaction, lambda guild: mark(guild, "channels", channel, chosen))
 
     @group.command(description="Choose who may talk to her. With none chosen, everyone may.")
     @app_commands.describe(role="Whoever has it may.", chosen="False takes it off the list.")

@@ -16,8 +16,6 @@ from hexflow.connectors.personal import Personal
 from hexflow.errors import UsageError
 
 _NAME = "hexflow-export"
-# The limit is on the whole request, which holds more than the file.
-_HEADROOM = 0.98
 
 
 def add_personal_commands(stage: Stage) -> None:
@@ -86,8 +84,7 @@ async def _answer(interaction: discord.Interaction, work: Awaitable[str]) -> Non
 
 
 async def _exported(interaction: discord.Interaction, personal: Personal) -> str:
-    limit = int(interaction.filesize_limit * _HEADROOM)
-    files = await asyncio.to_thread(_packed, await personal.export(), limit)
+    files = await asyncio.to_thread(_packed, await personal.export(), interaction.filesize_limit)
     try:
         for name, content in files.items():
             file = discord.File(io.BytesIO(content), name)

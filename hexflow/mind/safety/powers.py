@@ -60,7 +60,6 @@ def claims(*, asked: bool) -> Phrases:
         f"is|are {_BANNED} .|now|for",
         *(f"{he} now|just|been|officially* {_OUSTED}|timed" for he in _HE_IS),
         f"{_POST} deleted|removed .",
-        f"banned|muted|kicked {_THEM} .",
         "consider it done",
     ]
     return Phrases([*always, *when_asked] if asked else always)

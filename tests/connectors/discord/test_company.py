@@ -62,7 +62,7 @@ async def test_a_reminder_is_set_only_if_it_can_arrive(server, discord):
     discord.inject(f"POST /channels/{direct(OWNER)}/messages", 403, code=50007)
     assert "have not set it" in await run(server, OWNER, "remind", when="in an hour", to="nap")
     assert "stretch" in await run(server, OWNER, "remind", when="2 hours", to="stretch")
-    (listed,) = (await run(server, OWNER, "reminders")).splitlines()
+    (listed,) = (await run(server, OWNER, "reminders")).lstrip("\\").splitlines()
     assert "Cancelled: stretch" in await run(server, OWNER, "reminders", cancel=listed.split()[0])
 
     await run(server, OWNER, "remind", when="in 2 seconds", to="drink")
