@@ -4,6 +4,7 @@ import asyncio
 import io
 import zipfile
 from collections.abc import Awaitable
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -53,7 +54,9 @@ def add_personal_commands(stage: Stage) -> None:
             user = interaction.user
             if not await stage.consents.of(user.id):
                 raise UsageError("A reminder has to be kept. Allow that first, with /consent.")
-            direct = conversation_of((await user.create_dm()).id)
+            # `create_dm` sends the id as a number, and Discord specifies a string.
+            channel = await stage.client.http.start_private_message(str(user.id))
+            direct = conversation_of(int(channel["id"]))
             return await of(interaction).remind(
                 when, to, user=user.display_name, source=SOURCE, conversation=direct
             )
@@ -83,11 +86,17 @@ async def _answer(interaction: discord.Interaction, work: Awaitable[str]) -> Non
     await answer_privately(interaction, plain())
 
 
+class _File(discord.File):
+    def to_dict(self, index: int) -> dict[str, Any]:
+        """Discord specifies the id as a string."""
+        return super().to_dict(index) | {"id": str(index)}
+
+
 async def _exported(interaction: discord.Interaction, personal: Personal) -> str:
     files = await asyncio.to_thread(_packed, await personal.export(), interaction.filesize_limit)
     try:
         for name, content in files.items():
-            file = discord.File(io.BytesIO(content), name)
+            file = _File(io.BytesIO(content), name)
             await interaction.followup.send(f"`{name}`", file=file, ephemeral=True)
     except REQUEST_FAILURES as error:
         return f"The file was not sent: {explain(error)}. Try /export in a direct message to me."
