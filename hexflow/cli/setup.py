@@ -1,4 +1,4 @@
-"""`hexflow setup`: name, model, Discord and the recovery key."""
+"""`hexflow setup`: name, model, the bots and the recovery key."""
 
 import sys
 from collections.abc import Callable
@@ -27,7 +27,7 @@ def setup(
         bool, typer.Option("--recovery-key", help="Only print the recovery key.")
     ] = False,
 ) -> None:
-    """Choose your name, her model and Discord, and note the recovery key."""
+    """Choose your name, her model, Discord and Telegram, and note the recovery key."""
     from hexflow.home.folder import Home
     from hexflow.home.key import load_key, recovery_key
 
@@ -46,10 +46,10 @@ def setup(
     print(f"Setting up {home.path}. Enter keeps what is in brackets.")
     print(f"\nHer memory is encrypted, and this is the recovery key:\n\n    {key}\n")
     print("Keep it away from this machine. If the key here is lost, nothing else opens her memory.")
-    for step in (_name, _model, _discord):
+    for step in (_name, _model, _discord, _telegram):
         print()
         _until_it_works(step, home)
-    print("\nDone. `hexflow chat` opens a chat, and `hexflow run` starts the bot and the server.")
+    print("\nDone. `hexflow chat` opens a chat, and `hexflow run` starts the bots and the server.")
 
 
 def _until_it_works(step: Callable[["Home"], None], home: "Home") -> None:
@@ -135,6 +135,27 @@ def _discord(home: "Home") -> None:
     }
     save_settings(home.config, changes | ({"discord.token": entered} if entered else {}))
     print(f"Invite her to a server with this link:\n\n    {invite_link(bot.application_id)}")
+
+
+def _telegram(home: "Home") -> None:
+    from hexflow.connectors.telegram.account import NO_EXTRA, check_token, has_extra
+    from hexflow.home.settings import save_settings
+
+    telegram = home.settings().telegram
+    print("For Telegram, send /newbot to @BotFather there, and copy the token.")
+    token = _secret(f"Bot token (Enter {'keeps it' if telegram.token else 'skips Telegram'})")
+    if token:
+        username = one_line(check_token(token, telegram.api_url).username)
+        print(f"The token works: she is at https://t.me/{username}")
+    elif not telegram.token:
+        return
+    print("If you do not know your id, write to her while `hexflow run` is running: she tells you.")
+    changes: dict[str, object] = {"telegram.token": token} if token else {}
+    if owner_id := _answer("Your own Telegram user id", str(telegram.owner_id or "")):
+        changes["telegram.owner_id"] = int(owner_id) if owner_id.isdecimal() else owner_id
+    save_settings(home.config, changes)
+    if not has_extra():
+        print(NO_EXTRA)
 
 
 def _answer(question: str, default: str) -> str:

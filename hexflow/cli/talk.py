@@ -98,11 +98,11 @@ def run(
         str | None,
         typer.Option(
             metavar="NAME,...",
-            help="Only these of respond, sentiment, facts, summaries, http and discord.",
+            help="Only these of respond, sentiment, facts, summaries, http, discord, telegram.",
         ),
     ] = None,
 ) -> None:
-    """Run the flows, the HTTP server and the Discord bot, until Ctrl-C or SIGTERM."""
+    """Run the flows, the HTTP server and the bots, until Ctrl-C or SIGTERM."""
     from hexflow.runtime.parts import parts_named
 
     parts = parts_named(only)

@@ -230,6 +230,18 @@ class DiscordSettings(Section):
     gateway_url: Annotated[str, _address("wss", "ws")] | None = None
 
 
+class TelegramSettings(Section):
+    token: Secret | None = None
+    owner_id: int | None = Field(default=None, ge=1)
+    allowed: Annotated[tuple[int, ...], BeforeValidator(_as_list)] = ()
+    api_url: WebAddress | None = None
+
+    @property
+    def people(self) -> frozenset[int]:
+        """All who may talk to her."""
+        return frozenset(filter(None, (self.owner_id, *self.allowed)))
+
+
 class Settings(Section):
     owner: OwnerSettings = OwnerSettings()
     llm: LlmSettings = LlmSettings()
@@ -243,6 +255,7 @@ class Settings(Section):
     kafka: KafkaSettings = KafkaSettings()
     api: ApiSettings = ApiSettings()
     discord: DiscordSettings = DiscordSettings()
+    telegram: TelegramSettings = TelegramSettings()
 
     def digest(self) -> str:
         shaping = self.model_dump_json(

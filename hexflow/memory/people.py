@@ -39,6 +39,8 @@ class People:
         links.pop(OWNER, None)
         if settings.discord.owner_id:
             links[f"discord:{settings.discord.owner_id}"] = OWNER
+        if settings.telegram.owner_id:
+            links[f"telegram:{settings.telegram.owner_id}"] = OWNER
         return cls({account: _end_of_chain(account, links) for account in links})
 
     def person(self, account: str) -> str:

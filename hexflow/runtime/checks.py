@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from hexflow.connectors.control import EngineGone, request
 from hexflow.connectors.discord.account import check_token
+from hexflow.connectors.telegram import account as telegram
 from hexflow.errors import HexflowError
 from hexflow.home.folder import Home
 from hexflow.home.key import load_key
@@ -162,6 +163,20 @@ def _discord(home: Home) -> str:
     return f"the token is {bot.name}'s"
 
 
+def _telegram(home: Home) -> str:
+    settings = home.settings().telegram
+    if not settings.token:
+        return "not set up; `hexflow setup` does that"
+    bot = telegram.check_token(settings.token.get_secret_value(), settings.api_url)
+    if not telegram.has_extra():
+        raise HexflowError(telegram.NO_EXTRA)
+    if bot.has_webhook:
+        raise HexflowError(telegram.WEBHOOK)
+    if not settings.people:
+        raise HexflowError(telegram.NOBODY)
+    return f"the token is @{bot.username}'s"
+
+
 def _voice(home: Home) -> str:
     from hexflow.runtime.voice_check import voice_in_use
 
@@ -188,4 +203,5 @@ _CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (
     ("engine", _engine, ()),
     ("port", _port, ("settings",)),
     ("discord", _discord, ("settings",)),
+    ("telegram", _telegram, ("settings",)),
 )

@@ -79,7 +79,7 @@ class Curating:
                 if self._store.links().get(other) == account:
                     await self._command(Link(account=other, to=other), key="links")
             if others := self._store.people().accounts(account) - {account}:
-                raise UsageError(f"owner.name or discord.owner_id ties it to {', '.join(others)}.")
+                raise UsageError(f"owner.name or a bot's owner_id ties it to {', '.join(others)}.")
         await asyncio.to_thread(self._engine.note_household)
         yield link.model_dump()
 

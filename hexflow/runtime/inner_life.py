@@ -12,6 +12,8 @@ from hexflow.mind.inner.nature import nature_of
 from hexflow.mind.persona import Persona
 from hexflow.schemas.inner import Nature, Plan
 
+_BOTS = ("discord", "telegram")
+
 
 class InnerLife:
     def __init__(self, settings: Settings, persona: Callable[[], Persona], store: Store) -> None:
@@ -42,8 +44,8 @@ class InnerLife:
         return self.nature() if self.recorded is None else self.recorded.get(input_id)
 
     def reaches(self, plan: Plan) -> bool:
-        """A reminder for Discord waits for the bot, so that it can say when it is late."""
-        return plan.origin == "live" and (self.is_serving or plan.source != "discord")
+        """A reminder for a bot waits for it, so that it can say when it is late."""
+        return plan.origin == "live" and (self.is_serving or plan.source not in _BOTS)
 
     def portrait(self) -> dict[str, Any]:
         return Portrait(self._store, self.nature()).whole()

@@ -5,7 +5,7 @@ from hexflow.errors import UsageError
 MODEL_FLOWS = frozenset({"respond", "facts", "summaries", "mind"})
 VOICE_FLOWS = frozenset({"hearing", "speech"})
 FLOWS = MODEL_FLOWS | VOICE_FLOWS | {"sentiment"}
-PARTS = FLOWS | {"http", "discord"}
+PARTS = FLOWS | {"http", "discord", "telegram"}
 
 UNSPLIT_FLOWS = frozenset({"summaries", "mind"}) | VOICE_FLOWS
 """The worker that leads one of these reads all its partitions."""

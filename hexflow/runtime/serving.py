@@ -9,6 +9,7 @@ from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.http.server import http_server
 from hexflow.connectors.reception import Reception
+from hexflow.connectors.telegram.bot import TelegramBot
 from hexflow.connectors.voice.websocket import voice_route
 from hexflow.runtime.calling import ready_to_talk
 from hexflow.runtime.engine import Engine
@@ -58,4 +59,8 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
             bot = DiscordBot(reception_of(engine), settings.discord)
             engine.conditions["discord"] = lambda: bot.condition
             engine.spawn(bot.run())
+        if settings.telegram.token and "telegram" in engine.parts:
+            telegram = TelegramBot(reception_of(engine), settings.telegram)
+            engine.conditions["telegram"] = lambda: telegram.condition
+            engine.spawn(telegram.run())
         yield

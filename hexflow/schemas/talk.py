@@ -54,7 +54,7 @@ class Message(Placed, Payload):
 
     source: str = Field(description="The connector or importer, such as `discord`.")
     source_id: Text = Field(description="The message's id at its source.")
-    account: Text = Field(description="`owner`, `name:<name>` or `discord:<id>`.")
+    account: Text = Field(description="`owner`, `name:<name>`, `discord:<id>` or `telegram:<id>`.")
     user: Text = Field(description="The author's name, as the source showed it.")
     text: Text
     origin: Origin = "live"
@@ -156,6 +156,15 @@ class Delivery(Payload):
     failure: str = Field(default="", description="Why it can never be delivered, if so.")
 
 
+class Posted(Payload):
+    """A service that has no nonce has taken a part of the reply whose id is the key."""
+
+    TYPE = "posted"
+
+    part: str = Field(description="The number of a piece of text, `introduction` or `voice`.")
+    message: str = Field(description="`telegram:<chat>:<message>`.")
+
+
 def named_account(name: str) -> str:
     return f"name:{name}"
 
@@ -191,8 +200,10 @@ def local_message(
     *, source: str, source_id: str, user: str, account: str, text: str, room_id: str | None = None
 ) -> Message:
     """A message from the terminal, HTTP or a transcript: in a room, or else in private."""
-    if room_id is not None and room_id.startswith(("private:", "discord:")):
-        raise UsageError("A conversation's id may not start with `private:` or `discord:`.")
+    if room_id is not None and room_id.startswith(("private:", "discord:", "telegram:")):
+        raise UsageError(
+            "A conversation's id may not start with `private:`, `discord:` or `telegram:`."
+        )
     return Message(
         source=source,
         source_id=source_id,

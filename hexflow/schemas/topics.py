@@ -15,7 +15,7 @@ from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflect
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.passing import Aside, Noticed, Picture
 from hexflow.schemas.servers import Bookmark, HouseRules
-from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Reply
+from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Posted, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
 
@@ -50,7 +50,7 @@ COMMANDS = Topic(
     "commands",
     (
         *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone),
-        *(*STANDINGS, Introduced, Bookmark, HouseRules),
+        *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules),
     ),
     partitions=1,
 )

@@ -18,7 +18,7 @@ from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Feedback, Reflection, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.servers import Bookmark, HouseRules
-from hexflow.schemas.talk import Delivery, Message, Reply
+from hexflow.schemas.talk import Delivery, Message, Posted, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.erasure import apply_erasure, turned_away
 from hexflow.sinks.inner import add_entry, add_thought
@@ -240,6 +240,7 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Study: lambda db, event: _command(db, event, event.data.conversation),
     Stop: lambda db, event: _command(db, event, event.data.message_id),
     Introduced: lambda db, event: _command(db, event, event.data.account),
+    Posted: lambda db, event: _command(db, event, event.data.message, event.data.part),
     Feedback: lambda db, event: _command(db, event, event.data.account, event.data.liked),
     Zone: lambda db, event: _command(db, event, event.data.account, event.data.zone),
     Bookmark: lambda db, event: _command(db, event, event.key, event.data.after),

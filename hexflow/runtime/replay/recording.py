@@ -31,6 +31,7 @@ class Header(Frozen):
     owner_name: str = "owner"
     owner_timezone: str | None = None
     owner_discord_id: int | None = None
+    owner_telegram_id: int | None = None
     learns_facts: bool = True
     mind: MindSettings = MindSettings()
     persona: Persona | None = None
@@ -43,6 +44,7 @@ class Header(Frozen):
             owner_name=settings.owner.name,
             owner_timezone=settings.owner.timezone,
             owner_discord_id=settings.discord.owner_id,
+            owner_telegram_id=settings.telegram.owner_id,
             learns_facts=settings.facts.enabled,
             mind=settings.mind,
             persona=persona,
@@ -54,6 +56,7 @@ class Header(Frozen):
             "owner.name": self.owner_name,
             "owner.timezone": self.owner_timezone,
             "discord.owner_id": self.owner_discord_id,
+            "telegram.owner_id": self.owner_telegram_id,
             "facts.enabled": self.learns_facts,
         } | {f"mind.{key}": on for key, on in self.mind.model_dump(exclude_defaults=True).items()}
 

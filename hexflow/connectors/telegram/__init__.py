@@ -1,0 +1,1 @@
+"""The Telegram bot. Importing this package, or `account`, does not load aiogram."""

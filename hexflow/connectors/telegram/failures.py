@@ -1,0 +1,53 @@
+"""Which of Telegram's failures pass, how long to wait for that, and what to call the others."""
+
+from collections.abc import Iterator
+
+import aiohttp
+from aiogram import exceptions as errors
+
+from hexflow.connectors.backoff import backoff
+from hexflow.schemas.control import describe
+
+FIRST_DELAY = 1.0
+LONGEST_DELAY = 60.0
+
+REQUEST_FAILURES = (errors.AiogramError, aiohttp.ClientError, OSError)
+
+# A refused token ends the bot by way of its polling. Until then, replies stay in the outbox.
+_PASSING = (
+    errors.TelegramNetworkError,
+    errors.TelegramRetryAfter,
+    errors.TelegramServerError,
+    errors.TelegramUnauthorizedError,
+    aiohttp.ClientError,
+    OSError,
+)
+
+
+def delays() -> Iterator[float]:
+    return backoff(FIRST_DELAY, LONGEST_DELAY)
+
+
+def pause_after(error: Exception, waits: Iterator[float]) -> float:
+    return error.retry_after if isinstance(error, errors.TelegramRetryAfter) else next(waits)
+
+
+def is_transient(error: Exception) -> bool:
+    if isinstance(error, errors.ClientDecodeError):
+        # A gateway's error page passes. An odd answer that says "ok" has had its effect.
+        return not (isinstance(error.data, dict) and error.data.get("ok"))
+    return isinstance(error, _PASSING) and not isinstance(error, errors.TelegramEntityTooLarge)
+
+
+def explain(error: Exception) -> str:
+    """Name a failure without the library's words, which may hold the address and so the token."""
+    match error:
+        case errors.TelegramForbiddenError():
+            return "she is blocked or was removed there"
+        case errors.TelegramBadRequest() if "to edit not found" in error.message:
+            return "her message was deleted while she wrote it"
+        case errors.TelegramBadRequest() if "not found" in error.message:
+            return "it was not found"
+        case errors.TelegramBadRequest():
+            return "Telegram refused it"
+    return describe(error)

@@ -1,0 +1,164 @@
+"""Puts one update on the log. Taking it a second time changes nothing."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import replace
+
+from aiogram import Bot, types
+
+from hexflow.connectors import revisions
+from hexflow.connectors.attachments import open_attachments
+from hexflow.connectors.reception import Reception
+from hexflow.connectors.telegram.commands import Commands
+from hexflow.connectors.telegram.consent import consent_of
+from hexflow.connectors.telegram.courier import Courier
+from hexflow.connectors.telegram.names import account_of
+from hexflow.connectors.telegram.outlet import Heard
+from hexflow.connectors.telegram.reading import (
+    author_of,
+    files_of,
+    place_of,
+    quoted_in,
+    read_message,
+    words_of,
+)
+from hexflow.connectors.telegram.receipts import Receipt, is_hers
+from hexflow.schemas.control import command_event
+from hexflow.schemas.event import Event, derive_id
+from hexflow.schemas.inner import Feedback
+from hexflow.schemas.passing import Aside
+from hexflow.schemas.talk import Message, message_event
+from hexflow.schemas.topics import MESSAGES
+
+STRANGER = "I am an AI, and I talk only with people whom my owner allows. Your Telegram id is {id}."
+_LIKED = frozenset("👍❤🔥🥰👏😁🎉🤩🙏👌😍💯🤣🏆🤗😘💘🤝")
+_DISLIKED = frozenset("👎🤬🤮💩🤡🥱🖕😡💔")
+
+
+class Intake:
+    def __init__(
+        self,
+        reception: Reception,
+        bot: Bot,
+        her: types.User,
+        *,
+        allowed: Collection[int],
+        courier: Courier,
+        commands: Commands,
+    ) -> None:
+        self._reception = reception
+        self._hub = reception.hub
+        self._bot = bot
+        self._her = her
+        self._allowed = allowed
+        self._courier = courier
+        self._commands = commands
+        self._turned_away: set[int] = set()
+        self._remarked_on: set[str] = set()
+        """While the disk is full a message is taken again and again, but remarked on once."""
+
+    async def take(self, update: types.Update) -> None:
+        if message := update.message or update.edited_message:
+            await self._message(message, is_edit=update.message is None)
+        elif update.message_reaction:
+            await self._reaction(update.message_reaction)
+        elif (press := update.callback_query) and press.from_user.id in self._allowed:
+            await self._commands.press(press)
+
+    async def _message(self, message: types.Message, *, is_edit: bool) -> None:
+        if (author := author_of(message)) is None:
+            return
+        said = read_message(message, author, self._her, self._reception.name())
+        event = message_event(said, at=self._hub.localised(message.date))
+        if author.id not in self._allowed:
+            await self._turn_away(message, author, event)
+        elif is_edit:
+            await self._edit(message, event)
+        elif await self._commands.obey(message, author):
+            return
+        elif said.addressed:
+            await self._hear(message, event)
+        else:
+            await self._hub.notice_presence(event)
+            self._overhear(message, event)
+
+    async def _turn_away(
+        self, message: types.Message, author: types.User, event: Event[Message]
+    ) -> None:
+        if (place := place_of(message)).is_group:
+            await self._hub.notice_presence(event)
+        elif author.id not in self._turned_away:
+            self._turned_away.add(author.id)
+            self._courier.outlet(place).tell(STRANGER.format(id=author.id))
+
+    async def _hear(self, message: types.Message, event: Event[Message]) -> None:
+        if not (event.data.text or files_of(self._bot, message)):
+            return
+        if await self._is_kept(event):
+            return
+        outlet = self._courier.outlet(place_of(message))
+        filled, apologies = await self._filled(message, event)
+        if quoted := quoted_in(message):
+            self._overhear(quoted, event, quoted_by=event.id)
+        is_spoken = message.voice is not None and not apologies
+        if is_spoken:
+            apologies.append(f"I heard: {filled.data.text}")
+        # Her reply may come before the log has answered, so it is expected first.
+        outlet.expect(event.id, Heard(message.message_id, aloud=is_spoken))
+        if event.id not in self._remarked_on and apologies:
+            self._remarked_on.add(event.id)
+            outlet.tell("\n".join(apologies), answers=message.message_id)
+        is_new = False
+        try:
+            is_new = bool(await self._hub.submit(filled))
+        finally:
+            if not is_new:
+                outlet.stop_expecting(event.id)
+        self._remarked_on.discard(event.id)
+
+    async def _is_kept(self, event: Event[Message]) -> bool:
+        await self._hub.caught_up(MESSAGES)
+        ids = [event.data.source_id]
+        return bool(await asyncio.to_thread(self._hub.store.versions, event.key, ids))
+
+    async def _filled(
+        self, message: types.Message, event: Event[Message]
+    ) -> tuple[Event[Message], list[str]]:
+        said = event.data
+        keep = bool(await consent_of(self._hub, said.account))
+        opened = await open_attachments(self._reception, said.text, files_of(self._bot, message))
+        self._hub.pass_on(*opened.events(event))
+        data = opened.filling(said).model_copy(update={"keep": keep})
+        return replace(event, data=data), opened.apologies
+
+    async def _edit(self, message: types.Message, event: Event[Message]) -> None:
+        # Her memory is asked first, so that no file is fetched for talk that she never kept.
+        if await self._is_kept(event):
+            filled, _ = await self._filled(message, event)
+            self._courier.outlet(place_of(message)).stop_expecting(event.id)
+            await revisions.edit(self._hub, filled, at=self._hub.now())
+        elif not event.data.addressed:
+            self._overhear(message, event)
+
+    def _overhear(self, message: types.Message, near: Event[Message], quoted_by: str = "") -> None:
+        author, words = author_of(message), words_of(message)
+        if author and author.id in self._allowed and words:
+            aside = Aside(
+                source_id=str(message.message_id),
+                user=author.full_name,
+                text=words,
+                quoted_by=quoted_by,
+            )
+            self._hub.pass_on(command_event(aside, key=near.key, at=near.time))
+
+    async def _reaction(self, reaction: types.MessageReactionUpdated) -> None:
+        emoji = {getattr(each, "emoji", "") for each in reaction.new_reaction}
+        user, receipt = reaction.user, Receipt(reaction.chat.id, reaction.message_id)
+        if not (user and user.id in self._allowed and emoji & (_LIKED | _DISLIKED)):
+            return
+        account = account_of(user.id)
+        if await consent_of(self._hub, account) and await is_hers(self._hub, receipt):
+            feedback = Feedback(account=account, liked=not emoji & _DISLIKED)
+            # One id for a person and a message, so that tapping again and again counts once.
+            event_id = derive_id(Feedback.TYPE, account, receipt.name)
+            await self._hub.submit(Event(event_id, self._hub.now(), account, feedback))

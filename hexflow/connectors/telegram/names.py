@@ -1,0 +1,31 @@
+"""How Telegram's ids appear in events."""
+
+import re
+from dataclasses import dataclass
+
+SOURCE = "telegram"
+
+
+def account_of(user_id: int) -> str:
+    return f"{SOURCE}:{user_id}"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A chat, or one topic of it. A private chat has its person's id."""
+
+    chat: int
+    topic: int | None = None
+
+    @property
+    def conversation(self) -> str:
+        return f"{SOURCE}:{self.chat}" + (f":{self.topic}" if self.topic else "")
+
+    @property
+    def is_group(self) -> bool:
+        return self.chat < 0
+
+
+def place_named(conversation: str) -> Place | None:
+    found = re.fullmatch(rf"{SOURCE}:(-?[0-9]+)(?::([0-9]+))?", conversation)
+    return Place(int(found[1]), int(found[2] or 0) or None) if found else None

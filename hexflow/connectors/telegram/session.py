@@ -1,0 +1,87 @@
+"""One run of the bot: it puts the parts together, and polls until it is cancelled or refused."""
+
+import asyncio
+from collections.abc import Callable
+
+from aiogram import Bot
+from aiogram.client.default import DefaultBotProperties
+from aiogram.client.session.aiohttp import AiohttpSession
+from aiogram.client.telegram import TelegramAPIServer
+from aiogram.exceptions import TelegramConflictError, TelegramUnauthorizedError
+from aiogram.types import User
+
+from hexflow.connectors.discord.account import host_of
+from hexflow.connectors.reception import Reception
+from hexflow.connectors.tasks import Background
+from hexflow.connectors.telegram.account import API_URL, BAD_TOKEN, WEBHOOK, checked_shape
+from hexflow.connectors.telegram.commands import Commands
+from hexflow.connectors.telegram.courier import Courier
+from hexflow.connectors.telegram.failures import REQUEST_FAILURES, delays, explain, pause_after
+from hexflow.connectors.telegram.intake import Intake
+from hexflow.connectors.telegram.polling import Poller
+from hexflow.errors import HexflowError
+from hexflow.home.settings import TelegramSettings
+
+CONFLICT = (
+    "Telegram: another program is fetching this bot's messages, and gets some of them. "
+    "Stop it, or give each its own bot. She keeps trying."
+)
+
+
+async def serve(
+    reception: Reception,
+    settings: TelegramSettings,
+    token: str,
+    *,
+    connected: Callable[[str], None],
+    report: Callable[[str], None],
+) -> None:
+    base, token = settings.api_url or API_URL, checked_shape(token)
+    session = AiohttpSession(api=TelegramAPIServer.from_base(base))
+    # A preview would have Telegram fetch any address that the model writes.
+    bot = Bot(token, session, DefaultBotProperties(link_preview_is_disabled=True))
+    tasks = Background(lambda error: reception.say(f"Telegram: a step failed: {explain(error)}."))
+    poller, waits, is_well = None, delays(), False
+    try:
+        while True:
+            try:
+                her = await bot.me()
+                poller = poller or _assemble(reception, settings, bot, her, tasks, report)
+                await poller.poll(wait=is_well)
+            except TelegramUnauthorizedError:
+                raise HexflowError(BAD_TOKEN) from None
+            except REQUEST_FAILURES as error:
+                report(_trouble(error, base))
+                is_well = False
+                await asyncio.sleep(pause_after(error, waits))
+            else:
+                connected(her.username or her.first_name)
+                # Against a rival a short poll succeeds, so only a long one shows that it has gone.
+                waits, is_well = delays() if is_well else waits, True
+    finally:
+        await tasks.cancel()
+        await session.close()
+
+
+def _assemble(
+    reception: Reception,
+    settings: TelegramSettings,
+    bot: Bot,
+    her: User,
+    tasks: Background,
+    report: Callable[[str], None],
+) -> Poller:
+    courier = Courier(reception, bot, tasks, settings.people)
+    commands = Commands(reception, bot, her, courier, tasks)
+    intake = Intake(
+        reception, bot, her, allowed=settings.people, courier=courier, commands=commands
+    )
+    tasks.start(courier.run())
+    tasks.start(commands.publish())
+    return Poller(bot, intake.take, tasks, report)
+
+
+def _trouble(error: Exception, base: str) -> str:
+    if isinstance(error, TelegramConflictError):
+        return WEBHOOK if "webhook" in error.message else CONFLICT
+    return f"Telegram cannot be reached at {host_of(base)}. She keeps trying."
