@@ -1,6 +1,5 @@
 """Takes replies from the outbox and the log to their channels."""
 
-import asyncio
 from collections.abc import Callable
 
 import discord
@@ -11,7 +10,7 @@ from hexflow.connectors.discord.names import SOURCE, channel_of
 from hexflow.connectors.discord.outlet import Outlet
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.hub import Hub, Outbound
-from hexflow.errors import StorageError
+from hexflow.connectors.outbox import follow_outbox
 from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Notice, Partial, Reply
 
@@ -49,27 +48,9 @@ class Courier:
         return self._outlets[channel_id]
 
     async def run(self) -> None:
-        # Listening starts first, so that no reply falls between the outbox and the log.
-        with self._hub.listen() as outbound:
-            for reply in await self._outbox():
-                self._route(reply)
-            while True:
-                self._route(await outbound.get())
-
-    async def _outbox(self) -> list[Event[Reply]]:
-        waits, told = delays(), False
-        while True:
-            try:
-                return await self._hub.outbox(SOURCE)
-            except StorageError as error:
-                if not told:
-                    self._say(f"Discord: replies are held up. {error}")
-                told = True
-                await asyncio.sleep(next(waits))
+        await follow_outbox(self._hub, SOURCE, self._route, say=self._say, waits=delays())
 
     def _route(self, event: Outbound) -> None:
-        if event.data.source != SOURCE:
-            return
         if holds(event, Reply):
             if event.data.origin == "live":
                 self._deliver(event)
