@@ -136,8 +136,10 @@ class Hub:
             if arrivals := household.arrivals(unlogged):
                 await self.submit(*arrivals)
 
-    async def delivered(self, reply: Event[Reply], *, failure: str = "") -> None:
-        delivery = Delivery(source=reply.data.source, failure=failure)
+    async def delivered(
+        self, reply: Event[Reply], *, failure: str = "", posted: tuple[str, ...] = ()
+    ) -> None:
+        delivery = Delivery(source=reply.data.source, failure=failure, posted=posted)
         await self.submit(reply.causes(delivery))
 
     async def consent(self, account: str) -> bool | None:

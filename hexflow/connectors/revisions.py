@@ -1,6 +1,7 @@
 """What an edit or a deletion at a chat service does to her memory."""
 
 import asyncio
+import json
 from collections.abc import Collection
 from datetime import datetime
 
@@ -8,15 +9,38 @@ from hexflow.connectors.hub import Hub
 from hexflow.memory.forgetting import plan_messages
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event
-from hexflow.schemas.talk import Message, message_event
-from hexflow.schemas.topics import COMMANDS, FACTS, MESSAGES, REPLIES, SUMMARIES
+from hexflow.schemas.talk import Message, Reply, message_event
+from hexflow.schemas.topics import COMMANDS, DELIVERIES, FACTS, MESSAGES, REPLIES, SUMMARIES
 
 _EDITED = "@"
+_CUE = f"{_EDITED}cue"
+_POSTED_AS = (
+    "SELECT body FROM replies WHERE id IN (SELECT reply_id FROM deliveries, json_each(posted) "
+    "WHERE value IN (SELECT value FROM json_each(?))) AND conversation = ?"
+)
 
 
 def id_at_source(source_id: str) -> str:
     """The service's own id for a message, of which this may name an edit."""
     return source_id.partition(_EDITED)[0]
+
+
+def cue_id(source_id: str) -> str:
+    """For a message that has her remark on this one. It is deleted with it, and never edited."""
+    return source_id + _CUE
+
+
+def is_cue(message: Event[Message]) -> bool:
+    return message.data.source_id.endswith(_CUE)
+
+
+async def delete_replies(hub: Hub, conversation: str, source_ids: Collection[str]) -> None:
+    """Erase each reply of hers that was posted, wholly or in part, as one of these messages."""
+    await hub.caught_up(REPLIES, DELIVERIES)
+    values = json.dumps(list(source_ids)), conversation
+    if replies := await asyncio.to_thread(hub.store.events, Reply, _POSTED_AS, values):
+        plan = await asyncio.to_thread(plan_messages, hub.store, [], replies=replies)
+        await hub.erase(plan.erasure())
 
 
 async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> bool:
@@ -33,7 +57,7 @@ async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> bool:
     Her reply goes from memory with the old words. She answers again only if she had not yet.
     """
     said = edited.data
-    versions = await _versions(hub, edited.key, [said.source_id])
+    versions = [v for v in await _versions(hub, edited.key, [said.source_id]) if not is_cue(v)]
     if not versions or versions[-1].data.text == said.text:
         return bool(versions)
     old = versions[-1]

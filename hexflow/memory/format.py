@@ -29,7 +29,7 @@ CREATE INDEX replies_by_timer ON replies (conversation, source, id)
     WHERE body ->> '$.data.occasion' != '';
 CREATE TABLE answers (message_id TEXT PRIMARY KEY, reply_id TEXT) WITHOUT ROWID;
 CREATE INDEX answers_by_reply ON answers (reply_id);
-CREATE TABLE deliveries (reply_id TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE deliveries (reply_id TEXT PRIMARY KEY, id TEXT NOT NULL, posted TEXT) WITHOUT ROWID;
 
 CREATE TABLE sentiment (
     message_id TEXT PRIMARY KEY, id TEXT NOT NULL, score REAL NOT NULL, emotions TEXT NOT NULL

@@ -115,6 +115,7 @@ class Reply(Placed, Payload):
     occasion: str = Field(
         default="", description="The kind of plan, if a timer caused it and no message did."
     )
+    recipient: Text = Field(default="", description="The account that a timer had her write to.")
     offers_to_erase: tuple[str, ...] = Field(default=(), description="What a yes would erase.")
     guard: Guarding = Field(default="", description="How a safety rule shaped it, if one did.")
     introduction: Text = Field(
@@ -154,6 +155,7 @@ class Delivery(Payload):
 
     source: str
     failure: str = Field(default="", description="Why it can never be delivered, if so.")
+    posted: tuple[str, ...] = Field(default=(), description="The ids of its parts at the source.")
 
 
 class Posted(Payload):

@@ -179,7 +179,8 @@ def _reply(db: Connection, event: Event[Reply]) -> None:
 
 
 def _delivery(db: Connection, event: Event[Delivery]) -> None:
-    db.execute("INSERT OR IGNORE INTO deliveries VALUES (?, ?)", (event.caused_by[0], event.id))
+    row = event.caused_by[0], event.id, json.dumps(event.data.posted)
+    db.execute("INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)", row)
 
 
 def _sentiment(db: Connection, event: Event[Sentiment]) -> None:

@@ -88,6 +88,7 @@ class DiscordServer:
         self.opcodes: dict[int, Callable[..., Any]] = {}
         """For further gateway packets: `await handler(data)`."""
         self.guild = _guild()
+        self.files: dict[str, bytes | None] = {}
         self._faults: list[Fault] = []
         self._events: list[Body] = []
         self._socket: web.WebSocketResponse | None = None
@@ -107,6 +108,7 @@ class DiscordServer:
         return {
             "HEXFLOW_DISCORD__TOKEN": TOKEN,
             "HEXFLOW_DISCORD__OWNER_ID": str(OWNER),
+            "HEXFLOW_DISCORD__BURST_SECONDS": "0",
             "HEXFLOW_DISCORD__API_URL": self.api_url,
             "HEXFLOW_DISCORD__GATEWAY_URL": self.gateway_url,
         }
@@ -196,11 +198,16 @@ class DiscordServer:
     async def _listen(self) -> None:
         app = web.Application()
         app.router.add_get("/gateway", self._gateway)
+        app.router.add_get("/files/{number}", self._file)
         app.router.add_route("*", "/api/v10{path:/.*}", self._rest)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
         self.port = self._runner.addresses[0][1]
+
+    async def _file(self, http: web.Request) -> web.Response:
+        content = self.files[http.match_info["number"]]
+        return web.Response(body=content, status=404 if content is None else 200)
 
     async def _shut_down(self) -> None:
         await self._runner.cleanup()
@@ -264,6 +271,9 @@ class DiscordServer:
     async def _post(self, message: Body) -> None:
         channel = int(message["channel_id"])
         self.channels[channel].append(message)
+        for place in (*self.guild["channels"], *self.guild["threads"]):
+            if place["id"] == message["channel_id"]:
+                place["last_message_id"] = message["id"]
         seen = dict(message)
         if channel < _DIRECT:
             seen |= {"guild_id": str(GUILD), "member": _member()}

@@ -16,8 +16,8 @@ from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.flagging import flag_messages
+from hexflow.connectors.discord.following import follow_channels
 from hexflow.connectors.discord.gateway import IntentRefused, stay_connected
-from hexflow.connectors.discord.intake import take_messages
 from hexflow.connectors.discord.intents import application_flags, intents_for
 from hexflow.connectors.discord.members import watch_members
 from hexflow.connectors.discord.moderation import add_moderation_commands
@@ -37,7 +37,7 @@ NO_INTENT = (
 )
 
 FEATURES: tuple[Callable[[Stage], None], ...] = (
-    take_messages,
+    follow_channels,
     add_personal_commands,
     add_server_commands,
     add_moderation_commands,

@@ -1,13 +1,17 @@
 """Which of Discord's failures pass, how long to wait for that, and what to call the others."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
 from http import HTTPStatus
+from typing import TypeVar
 
 import aiohttp
 import discord
 
 from hexflow.connectors.backoff import backoff
 from hexflow.schemas.control import describe
+
+T = TypeVar("T")
 
 FIRST_DELAY = 1.0
 # Discord resets a token that logs in 1,000 times a day. This allows 720.
@@ -30,6 +34,18 @@ def is_transient(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
         return error.status in _PASSING or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR
     return isinstance(error, REQUEST_FAILURES)
+
+
+async def patiently(request: Callable[[], Awaitable[T]]) -> T:
+    """Ask again until the answer is not a passing failure."""
+    waits = delays()
+    while True:
+        try:
+            return await request()
+        except REQUEST_FAILURES as error:
+            if not is_transient(error):
+                raise
+        await asyncio.sleep(next(waits))
 
 
 def explain(error: Exception) -> str:

@@ -1,80 +1,173 @@
-"""Puts Discord's messages on the log, each channel's in the order in which they came."""
+"""What becomes of a new message: it is answered, stored, or only passes by."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
-from hexflow.connectors.discord.consent import Consents
-from hexflow.connectors.discord.courier import Courier
-from hexflow.connectors.discord.reading import read_message
+from hexflow.connectors.attachments import open_attachments
+from hexflow.connectors.discord import reading
+from hexflow.connectors.discord.bookmarks import Bookmarks
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, patiently
+from hexflow.connectors.discord.manners import Allowance, Floor
+from hexflow.connectors.discord.rules import talks_in, talks_to
 from hexflow.connectors.discord.stage import Stage
-from hexflow.connectors.hub import Hub
+from hexflow.connectors.revisions import cue_id
 from hexflow.errors import StorageError
-from hexflow.schemas.talk import message_event
+from hexflow.mind.safety.crisis import crisis_in
+from hexflow.schemas.event import Event, derive_id
+from hexflow.schemas.passing import Aside
+from hexflow.schemas.servers import HouseRules
+from hexflow.schemas.talk import Message, message_event
 
 NOT_TAKEN = "I could not store that message, so it was not taken. Please send it again later."
-
-
-def take_messages(stage: Stage) -> None:
-    intake = Intake(
-        her_id=stage.her_id,
-        opted_in=stage.settings.channels,
-        hub=stage.reception.hub,
-        courier=stage.courier,
-        consents=stage.consents,
-        say=stage.reception.say,
-    )
-    stage.client.on("message", lambda message: stage.tasks.start(intake.take(message)))
+TOO_FAST = "<@{user_id}>, I take {limit} a minute from one person, so I skipped that. Wait a bit."
+CUE = "(Nobody asked you, but join in on what was just said, with one short remark.)"
 
 
 class Intake:
-    def __init__(
-        self,
-        *,
-        her_id: int,
-        opted_in: Collection[int],
-        hub: Hub,
-        courier: Courier,
-        consents: Consents,
-        say: Callable[[str], None],
-    ) -> None:
-        self._her_id = her_id
-        self._opted_in = opted_in
-        self._hub = hub
-        self._courier = courier
-        self._consents = consents
-        self._say = say
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._hub = stage.reception.hub
+        self._bookmarks = Bookmarks(self._hub)
+        self._floors: defaultdict[int, Floor] = defaultdict(Floor)
+        self._allowances: defaultdict[tuple[str, int], Allowance] = defaultdict(Allowance)
         self._failing = False
 
-    async def take(self, message: discord.Message) -> None:
-        said = read_message(message, self._her_id)
-        if said is None:
+    def read(self, message: discord.Message) -> Event[Message] | None:
+        said = reading.read_message(message, self._stage.her_id, self._stage.reception.name())
+        return message_event(said, at=self._hub.localised(message.created_at)) if said else None
+
+    async def take(
+        self, message: discord.Message, *, missed: bool = False, may_overhear: bool = True
+    ) -> None:
+        if (event := self.read(message)) is None:
             return
-        event = message_event(said, at=self._hub.localised(message.created_at))
-        if not (said.addressed or message.channel.id in self._opted_in):
-            async with self._turns[message.channel.id]:
-                with suppress(StorageError):
-                    await self._hub.notice_presence(event)
+        rules = self._rules_for(message)
+        floor, author, at = self._floors[message.channel.id], message.author.id, event.time
+        is_open = not reading.is_for_another(message, self._stage.her_id)
+        is_for_her = event.data.addressed or (
+            is_open and floor.is_follow_up(author, at, self._stage.settings.burst_seconds)
+        )
+        if is_for_her and await self._may_talk(message, rules) and self._in_limit(message, rules):
+            floor.note(author, at)
+            await self._ask(message, _with(event, addressed=True))
             return
-        outlet = self._courier.outlet(message.channel.id)
-        if said.addressed:
-            outlet.expect(event)
-        # Nothing is awaited above, and the lock is fair: that keeps the order.
-        async with self._turns[message.channel.id]:
-            try:
-                agreed = await self._consents.of(message.author.id)
-                decided = said.model_copy(update={"keep": bool(agreed)})
-                await self._hub.submit(replace(event, data=decided))
-            except StorageError as error:
-                if not self._failing:
-                    self._say(f"Discord: a message was not taken. {error}")
-                self._failing = True
-                if said.addressed:
-                    outlet.turn_away(event.id, NOT_TAKEN)
-            else:
-                self._failing = False
+        with suppress(StorageError):
+            await self._overhear(message, event, rules, may_store=may_overhear)
+            if is_for_her:
+                await self._bookmarks.place(event.key, message.id)
+            elif (
+                rules.chime
+                and is_open
+                and not (missed or crisis_in(event.data.text))
+                and await self._may_talk(message, rules)
+                and floor.chimes(message.id, at, rules.chime)
+            ):
+                await self._chime_in(event)
+
+    def pass_by(self, message: discord.Message, event: Event[Message]) -> None:
+        if talks_in(self._rules_for(message), message.channel):
+            said = event.data
+            aside = Aside(source_id=said.source_id, user=said.user, text=said.text)
+            self._hub.pass_on(event.causes(aside, str(message.edited_at)))
+
+    async def complete(
+        self, message: discord.Message, event: Event[Message]
+    ) -> tuple[Event[Message], list[str]]:
+        """With its files read and its author's consent; and her apologies for files left out."""
+        apologies: list[str] = []
+        if event.data.addressed and message.attachments:
+            words, files = reading.words_of(message, self._stage.her_id), reading.files_of(message)
+            opened = await open_attachments(self._stage.reception, words, files)
+            event, apologies = replace(event, data=opened.filling(event.data)), opened.apologies
+            self._hub.pass_on(*opened.events(event))
+        return _with(event, keep=bool(await self._stage.consents.of(message.author.id))), apologies
+
+    def _rules_for(self, message: discord.Message) -> HouseRules:
+        return self._stage.rulebook.of(message.guild.id if message.guild else None)
+
+    async def _may_talk(self, message: discord.Message, rules: HouseRules) -> bool:
+        person = message.author
+        if not talks_in(rules, message.channel):
+            return False
+        if rules.roles and (guild := message.guild) and isinstance(person, discord.User):
+            # A message from the history comes without its author's roles.
+            with suppress(discord.HTTPException):
+                person = await patiently(lambda: guild.fetch_member(message.author.id))
+        return person.id == self._stage.settings.owner_id or talks_to(rules, person)
+
+    def _in_limit(self, message: discord.Message, rules: HouseRules) -> bool:
+        author, at = message.author.id, message.created_at
+        allowance = self._allowances[rules.server, author]
+        if author == self._stage.settings.owner_id or allowance.admits(at, rules.per_minute):
+            return True
+        # Someone in danger is never told to wait.
+        if crisis_in(message.content):
+            return True
+        if allowance.refuse(at):
+            line = TOO_FAST.format(user_id=author, limit=rules.per_minute)
+            outlet = self._stage.courier.outlet(message.channel.id)
+            outlet.tell(derive_id("too fast", str(message.id)), line)
+        return False
+
+    async def _ask(self, message: discord.Message, event: Event[Message]) -> None:
+        outlet = self._stage.courier.outlet(message.channel.id)
+        outlet.expect(event)
+        try:
+            event, apologies = await self.complete(message, event)
+            await self._quote(message, event)
+            if apologies:
+                outlet.tell(derive_id("left out", event.id), "\n".join(apologies))
+            await self._submit(_with(event, linger=self._stage.settings.burst_seconds))
+        except StorageError:
+            outlet.turn_away(event.id, NOT_TAKEN)
+
+    async def _quote(self, message: discord.Message, event: Event[Message]) -> None:
+        """Pass on what it replies to; or, for her first message in a thread, what began that."""
+        quoted, thread = reading.replied_to(message), message.channel
+        is_first = not self._hub.store.recent(event.key, 1)
+        if not quoted and is_first and isinstance(thread, discord.Thread):
+            with suppress(*REQUEST_FAILURES):
+                home = thread.parent if isinstance(thread.parent, discord.TextChannel) else thread
+                quoted = await home.fetch_message(thread.id)
+        her_id = self._stage.her_id
+        if quoted and quoted.id != message.id and (text := reading.text_of(quoted, her_id)):
+            is_hers = quoted.author.id == her_id
+            user = self._stage.reception.name() if is_hers else quoted.author.display_name
+            aside = Aside(source_id=str(quoted.id), user=user, text=text, quoted_by=event.id)
+            self._hub.pass_on(event.causes(aside, "quote"))
+
+    async def _overhear(
+        self, message: discord.Message, event: Event[Message], rules: HouseRules, *, may_store: bool
+    ) -> None:
+        event, channel = _with(event, addressed=False), message.channel.id
+        if may_store and (
+            channel in self._stage.settings.channels or str(channel) in rules.listens
+        ):
+            await self._submit((await self.complete(message, event))[0])
+        else:
+            self.pass_by(message, event)
+            await self._hub.notice_presence(event)
+
+    async def _chime_in(self, event: Event[Message]) -> None:
+        """Only a cue is logged, so their words stay unstored and can give her no order."""
+        cue = _with(
+            event, source_id=cue_id(event.data.source_id), text=CUE, addressed=True, bot=True
+        )
+        await self._submit(message_event(cue.data, at=event.time))
+
+    async def _submit(self, event: Event[Message]) -> None:
+        try:
+            await self._hub.submit(event)
+        except StorageError as error:
+            if not self._failing:
+                self._stage.reception.say(f"Discord: a message was not taken. {error}")
+            self._failing = True
+            raise
+        self._failing = False
+
+
+def _with(event: Event[Message], **changes: object) -> Event[Message]:
+    return replace(event, data=event.data.model_copy(update=changes))

@@ -22,3 +22,8 @@ def channel_of(conversation: str) -> int | None:
 def event_id_of(channel_id: int, message_id: int) -> str:
     """The id that `message_event` gives a Discord message."""
     return derive_id(Message.TYPE, conversation_of(channel_id), str(message_id))
+
+
+def user_of(account: str) -> int | None:
+    """Accounts and conversations are named alike."""
+    return channel_of(account)

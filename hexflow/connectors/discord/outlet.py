@@ -1,7 +1,7 @@
 """All that she writes to one channel, in order. A channel that is stuck holds up only itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
 import discord
@@ -9,13 +9,16 @@ import discord
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.indicator import TypingIndicator
+from hexflow.connectors.discord.names import user_of
 from hexflow.connectors.discord.posting import Pace, Posting
 from hexflow.connectors.discord.splitting import split_reply
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.hub import Hub
+from hexflow.connectors.revisions import id_at_source
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event, derive_id
-from hexflow.schemas.talk import Message, Notice, Partial, Reply
+from hexflow.schemas.talk import Message, Notice, Partial, Reply, is_private
+from hexflow.schemas.talk import reply_id as id_of_reply_to
 
 NO_ANSWER = "I have no answer to that one."
 
@@ -56,7 +59,18 @@ class Outlet:
         """Tell the channel that an expected message will get no reply."""
         self._heard.pop(message_id, None)
         self._typing.end([message_id])
-        self._tell(derive_id("turned away", message_id), line)
+        self.tell(derive_id("turned away", message_id), line)
+
+    def abandon(self, message_ids: Collection[str]) -> None:
+        """These messages are erased, so what she had begun to answer is taken back."""
+        self._typing.end(message_ids)
+        for message_id in message_ids:
+            self._heard.pop(message_id, None)
+            reply_id = id_of_reply_to(message_id)
+            if (posting := self._postings.get(reply_id)) and not posting.finished:
+                self._refused.add(reply_id)
+                del self._postings[reply_id]
+                self._queue(reply_id, posting.retract)
 
     def stream(self, draft: Event[Partial]) -> None:
         # A partial reply does not say whether it is live, but one to a message just heard is.
@@ -72,7 +86,7 @@ class Outlet:
     def notify(self, notice: Event[Notice]) -> None:
         if any(cause in self._heard for cause in notice.caused_by):
             self._typing.end(notice.caused_by)
-            self._tell(derive_id("notice", notice.data.reply_id), notice.data.text)
+            self.tell(derive_id("notice", notice.data.reply_id), notice.data.text)
 
     def deliver(self, reply: Event[Reply]) -> None:
         said = reply.data
@@ -81,7 +95,11 @@ class Outlet:
         posting.text = said.text
         if not said.text.strip() and said.outcome != "interrupted":
             posting.text = NO_ANSWER
-        posting.answers = int(said.source_id) if said.source_id.isdecimal() else None
+        answered = id_at_source(said.source_id)
+        posting.answers = int(answered) if answered.isdecimal() else None
+        posting.answers_version = answered != said.source_id and not said.occasion
+        if said.occasion == "reminder" and not is_private(said.audience):
+            posting.pings = user_of(said.recipient)
         self._queue(reply.id, partial(self._finish, reply, posting))
         for cause in reply.caused_by:
             self._heard.pop(cause, None)
@@ -94,7 +112,7 @@ class Outlet:
         self._postings[reply_id].causes = causes
         return self._postings[reply_id]
 
-    def _tell(self, nonce: str, line: str) -> None:
+    def tell(self, nonce: str, line: str) -> None:
         for part in split_reply(line)[:1]:
             self._queue(nonce, partial(self.channel.send, part, nonce=nonce))
 
@@ -123,7 +141,7 @@ class Outlet:
         self._refused.discard(reply.id)
         self._complain(failure)
         try:
-            await self._hub.delivered(reply, failure=failure)
+            await self._hub.delivered(reply, failure=failure, posted=posting.ids)
         except StorageError as error:
             self._say(f"Discord: a delivery was not recorded. {error}")
 

@@ -4,7 +4,9 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, cast
 
 import discord
 
@@ -39,6 +41,10 @@ class Posting:
         self.causes: Sequence[str] = ()
         self.answers: int | None = None
         """The Discord message that it replies to."""
+        self.answers_version = False
+        """Whether its cause is an edit of that message or a cue, whose id history cannot give."""
+        self.pings: int | None = None
+        """The one person whom it names first, and notifies."""
         self.may_exist = False
         """Whether the channel may hold parts that are not known here."""
         self._channel = channel
@@ -51,6 +57,16 @@ class Posting:
     def visible(self) -> bool:
         return bool(self._posted)
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(str(message.id) for message in self._posted)
+
+    async def retract(self, keep: int = 0) -> None:
+        while len(self._posted) > keep:
+            with suppress(discord.NotFound):
+                await self._posted[-1].delete()
+            self._posted.pop()
+
     async def show(self) -> None:
         """Bring the channel up to the text. After a failure, it can be called again."""
         if self.may_exist:
@@ -58,7 +74,8 @@ class Posting:
         if self._posted:
             await self._pace.wait()
         finished = self.finished
-        parts = split_reply(self.text, unfinished=not finished)
+        text = f"<@{self.pings}> {self.text}" if self.pings else self.text
+        parts = split_reply(text, unfinished=not finished)
         if not finished:
             # The text started over. A deleted part's nonce is spent, so keep the part for now.
             parts += ["…"] * (len(self._posted) - len(parts))
@@ -76,22 +93,23 @@ class Posting:
                 )
                 self._pace.mark()
         self.may_exist = False
-        while len(self._posted) > len(parts):
-            with suppress(discord.NotFound):
-                await self._posted[-1].delete()
-            self._posted.pop()
+        await self.retract(keep=len(parts))
 
     async def _send(self, part: str, nonce: str) -> discord.Message:
+        allowed = discord.AllowedMentions.none()
+        if self.pings:
+            allowed.users = [cast(Any, SimpleNamespace(id=str(self.pings)))]
+        send = partial(self._channel.send, part, nonce=nonce, allowed_mentions=allowed)
         if self.answers is not None:
             # discord.py sends these ids as it gets them, and Discord specifies strings.
             ids: Any = {"message_id": str(self.answers), "channel_id": str(self._channel.id)}
             reference = discord.MessageReference(**ids, fail_if_not_exists=False)
             try:
-                return await self._channel.send(part, nonce=nonce, reference=reference)
+                return await send(reference=reference)
             except discord.HTTPException as error:
                 if error.code != REPLY_NEEDS_HISTORY:
                     raise
-        return await self._channel.send(part, nonce=nonce)
+        return await send()
 
     async def _find_posted(self) -> list[discord.Message]:
         """History holds no nonces, so the parts are known by the message that they reply to."""
@@ -113,7 +131,10 @@ class Posting:
         return (
             message.author.id == self._her_id
             and answered is not None
-            and event_id_of(self._channel.id, answered) in self.causes
+            and (
+                event_id_of(self._channel.id, answered) in self.causes
+                or (self.answers_version and answered == self.answers)
+            )
         )
 
 

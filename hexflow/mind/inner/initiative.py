@@ -95,6 +95,7 @@ def _reply(plan: Plan, timer: Event[Timer], now: datetime, nature: Nature) -> Ev
         written=text,
         origin=plan.origin,
         occasion=plan.kind,
+        recipient=plan.account,
         trace=Trace(recalled=tuple(Recalled(id=source, score=1) for source in plan.sources)),
     )
     event_id = derive_id(Reply.TYPE, plan.subject, plan.meant.isoformat())

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import threading
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 
@@ -19,11 +20,14 @@ from hexflow.mind.persona import parse_persona
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.persona_file import default_persona
 from hexflow.runtime.serving import reception_of
+from hexflow.schemas.control import command_event
 from hexflow.schemas.event import Event
+from hexflow.schemas.servers import HouseRules
 from hexflow.schemas.talk import Notice, Partial, Reply, reply_id
-from hexflow.schemas.topics import DELIVERIES, MESSAGES
+from hexflow.schemas.topics import COMMANDS, DELIVERIES, MESSAGES
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
-from tests.fakes.discord_server import OWNER, TOKEN, DiscordServer
+from tests.fakes.discord_history import History
+from tests.fakes.discord_server import GUILD, OWNER, TOKEN, DiscordServer
 from tests.fakes.discord_specification import SPECIFICATION, violations
 from tests.harness import soon
 
@@ -47,7 +51,7 @@ class Rig:
 
     def start(self, *, wait=True, **changes):
         addresses = {"api_url": self.discord.api_url, "gateway_url": self.discord.gateway_url}
-        discord = {"token": TOKEN, "owner_id": OWNER, **addresses, **changes}
+        discord = {"token": TOKEN, "owner_id": OWNER, "burst_seconds": 0, **addresses, **changes}
         settings = Settings(discord=discord, owner={"timezone": "Asia/Tokyo"})
         hub = Hub(self.log, self.store, settings)
         inner = InnerLife(settings, lambda: PERSONA, self.store)
@@ -76,6 +80,14 @@ class Rig:
 
     def wait_for(self, condition):
         return self.discord.wait_for(condition)
+
+    def rule(self, **rules):
+        rules = HouseRules(server=f"discord:guild:{GUILD}", **rules)
+        self.log.append([command_event(rules, key=rules.server, at=datetime.now(UTC))])
+        self.store.wait_for(lambda: self.log.ends([COMMANDS]))
+
+    def texts(self):
+        return [event.data.text for event in self.heard()]
 
     def heard(self):
         return [record.event for record in self.log.scan(MESSAGES, {})]
@@ -148,6 +160,11 @@ def discord():
 
 
 @pytest.fixture
+def history(discord):
+    return History(discord)
+
+
+@pytest.fixture
 def idle(tmp_path, discord, monkeypatch):
     """Everything but a running bot."""
     monkeypatch.setattr(posting, "EDIT_INTERVAL", 0.01)
@@ -172,9 +189,12 @@ async def live(hex, discord, monkeypatch):
 
     async def start(**sections):
         addresses = {"api_url": discord.api_url, "gateway_url": discord.gateway_url}
-        sections["discord"] = {"token": TOKEN, "owner_id": OWNER, **addresses} | sections.get(
-            "discord", {}
-        )
+        sections["discord"] = {
+            "token": TOKEN,
+            "owner_id": OWNER,
+            "burst_seconds": 0,
+            **addresses,
+        } | sections.get("discord", {})
         await hex.restart(**sections)
         hex.engine.inner.is_serving = True
         bot = DiscordBot(reception_of(hex.engine), hex.engine.settings.discord)

@@ -1,0 +1,93 @@
+"""Follows every channel: its messages, edits and deletions are taken one by one, in order."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+
+import discord
+
+from hexflow.connectors.discord.amending import Amendments
+from hexflow.connectors.discord.catching_up import Backlog, Place
+from hexflow.connectors.discord.failures import delays
+from hexflow.connectors.discord.intake import Intake
+from hexflow.connectors.discord.stage import Stage
+from hexflow.errors import StorageError
+
+Step = Callable[[], Awaitable[None]]
+
+
+def follow_channels(stage: Stage) -> None:
+    follower, on = _Follower(stage), stage.client.on
+    on("connect", follower.begin_session)
+    on("guild_available", follower.enter)
+    on("message", follower.hear)
+    on("raw_message_edit", lambda raw: follower.edit(raw.message))
+    on("raw_message_delete", lambda raw: follower.delete(raw.channel_id, [raw.message_id]))
+    on("raw_bulk_message_delete", lambda raw: follower.delete(raw.channel_id, raw.message_ids))
+
+
+class _Follower:
+    def __init__(self, stage: Stage) -> None:
+        self._start = stage.tasks.start
+        self._say = stage.reception.say
+        intake = Intake(stage)
+        self._amendments = Amendments(stage, intake)
+        self._backlog = Backlog(stage, intake, self._amendments)
+        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._entered: set[int] = set()
+
+    def begin_session(self) -> None:
+        """Unlike a resumed session, a new one is told nothing of what came before it."""
+        self._entered.clear()
+        self._backlog.begin_session()
+        self._start(self._enter_direct_chats())
+
+    def enter(self, guild: discord.Guild) -> None:
+        places: list[Place] = [*guild.text_channels, *guild.voice_channels, *guild.threads]
+        for place in places:
+            self._catch_up(place)
+        self._start(self._enter_archives(guild))
+
+    def hear(self, message: discord.Message) -> None:
+        if message.channel.id not in self._entered:
+            self._catch_up(message.channel)
+        self._start(self._in_turn(message.channel.id, partial(self._backlog.take_live, message)))
+
+    def edit(self, message: discord.Message) -> None:
+        self._start(self._insist(message.channel.id, partial(self._amendments.edit, message)))
+
+    def delete(self, channel_id: int, ids: Collection[int]) -> None:
+        self._start(self._insist(channel_id, partial(self._amendments.delete, channel_id, ids)))
+
+    def _catch_up(self, place: Place) -> None:
+        self._entered.add(place.id)
+        self._start(self._in_turn(place.id, self._backlog.of(place)))
+
+    async def _enter_direct_chats(self) -> None:
+        for chat in await self._backlog.direct_chats():
+            if chat.id not in self._entered:
+                self._catch_up(chat)
+
+    async def _enter_archives(self, guild: discord.Guild) -> None:
+        parents: list[discord.TextChannel | discord.ForumChannel]
+        parents = [*guild.text_channels, *guild.forums]
+        for parent in parents:
+            for thread in await self._backlog.lately_archived(parent):
+                self._catch_up(thread)
+
+    async def _in_turn(self, channel_id: int, step: Step) -> None:
+        # Tasks begin in the order of their making, and the lock is fair.
+        async with self._turns[channel_id]:
+            await step()
+
+    async def _insist(self, channel_id: int, step: Step) -> None:
+        """Nobody can be asked to delete a message again, so this waits for the disk."""
+        for attempt, wait in enumerate(delays()):
+            try:
+                await self._in_turn(channel_id, step)
+                return
+            except StorageError as error:
+                if not attempt:
+                    self._say(f"Discord: an edit or a deletion is held up. {error}")
+            await asyncio.sleep(wait)
