@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,9 +12,9 @@ from hexflow.connectors.discord.names import SOURCE, account_of, channel_of
 from hexflow.connectors.discord.rules import talks_to
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.tally import Tally
+from hexflow.connectors.feedback import give_feedback, is_liking
 from hexflow.errors import StorageError
-from hexflow.schemas.event import Event, derive_id, holds
-from hexflow.schemas.inner import Feedback
+from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Reply
 from hexflow.schemas.topics import SENTIMENT
 
@@ -28,9 +27,6 @@ _FOR_THEIRS = {
     "gratitude": "💜", "admiration": "✨", "sadness": "🫂", "grief": "🫂",
 }  # fmt: skip
 _FOR_HERS = {"amused": "😏", "laughing": "😂", "excited": "🎉", "flustered": "😳", "proud": "👏"}
-_LIKES = frozenset("👍❤🧡💛💚💙💜🖤🤍🩷💖💕♥😂🤣😆😄😁😀😊😍🥰🎉🔥💯👏🙌🙏⭐✨✅🫶")
-_DISLIKES = frozenset("👎😠😡🤬🤮🤢💩🙄😒❌🖕")
-_VARIANTS = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
 _FELT = "SELECT score, emotions FROM sentiment WHERE message_id = ?"
 
 
@@ -79,14 +75,11 @@ async def _react(stage: Stage, reply: Event[Reply], lately: Tally) -> None:
 
 
 async def _take(stage: Stage, added: discord.RawReactionActionEvent) -> None:
-    emoji, member = _VARIANTS.sub("", added.emoji.name), added.member
-    if added.message_author_id != stage.her_id or emoji not in _LIKES | _DISLIKES:
+    liked, member = is_liking(added.emoji.name), added.member
+    if added.message_author_id != stage.her_id or liked is None:
         return
     if member and not talks_to(stage.rulebook.of(added.guild_id), member):
         return
     if await stage.consents.of(added.user_id):
         hub, account = stage.reception.hub, account_of(added.user_id)
-        # The log takes an id once, so a person counts once for a message.
-        once = derive_id(Feedback.TYPE, account, str(added.message_id))
-        feedback = Feedback(account=account, liked=emoji in _LIKES)
-        await hub.submit(Event(once, hub.now(), account, feedback))
+        await give_feedback(hub, account, str(added.message_id), liked=liked)

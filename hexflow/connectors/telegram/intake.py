@@ -8,6 +8,7 @@ from aiogram import Bot, types
 
 from hexflow.connectors import revisions
 from hexflow.connectors.attachments import open_attachments
+from hexflow.connectors.feedback import give_feedback, is_liking
 from hexflow.connectors.reception import Reception
 from hexflow.connectors.telegram.commands import Commands
 from hexflow.connectors.telegram.consent import consent_of
@@ -24,15 +25,12 @@ from hexflow.connectors.telegram.reading import (
 )
 from hexflow.connectors.telegram.receipts import Receipt, is_hers
 from hexflow.schemas.control import command_event
-from hexflow.schemas.event import Event, derive_id
-from hexflow.schemas.inner import Feedback
+from hexflow.schemas.event import Event
 from hexflow.schemas.passing import Aside
 from hexflow.schemas.talk import Message, message_event
 from hexflow.schemas.topics import MESSAGES
 
 STRANGER = "I am an AI, and I talk only with people whom my owner allows. Your Telegram id is {id}."
-_LIKED = frozenset("👍❤🔥🥰👏😁🎉🤩🙏👌😍💯🤣🏆🤗😘💘🤝")
-_DISLIKED = frozenset("👎🤬🤮💩🤡🥱🖕😡💔")
 
 
 class Intake:
@@ -152,13 +150,10 @@ class Intake:
             self._hub.pass_on(command_event(aside, key=near.key, at=near.time))
 
     async def _reaction(self, reaction: types.MessageReactionUpdated) -> None:
-        emoji = {getattr(each, "emoji", "") for each in reaction.new_reaction}
+        verdicts = {is_liking(getattr(e, "emoji", "")) for e in reaction.new_reaction} - {None}
         user, receipt = reaction.user, Receipt(reaction.chat.id, reaction.message_id)
-        if not (user and user.id in self._allowed and emoji & (_LIKED | _DISLIKED)):
+        if not (user and user.id in self._allowed and verdicts):
             return
         account = account_of(user.id)
         if await consent_of(self._hub, account) and await is_hers(self._hub, receipt):
-            feedback = Feedback(account=account, liked=not emoji & _DISLIKED)
-            # One id for a person and a message, so that tapping again and again counts once.
-            event_id = derive_id(Feedback.TYPE, account, receipt.name)
-            await self._hub.submit(Event(event_id, self._hub.now(), account, feedback))
+            await give_feedback(self._hub, account, receipt.name, liked=all(verdicts))
