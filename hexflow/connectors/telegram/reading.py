@@ -7,6 +7,7 @@ from functools import partial
 from aiogram import Bot, types
 
 from hexflow.connectors.attachments import Attachment, Unusable
+from hexflow.connectors.naming import calls_by_name
 from hexflow.connectors.telegram.failures import (
     REQUEST_FAILURES,
     delays,
@@ -42,9 +43,6 @@ def read_message(message: types.Message, author: types.User, her: types.User, na
     """Its files, and whether to keep it, are settled later."""
     place, account, written = place_of(message), account_of(author.id), words_of(message)
     mention = re.compile(rf"(?<!\w)@{her.username}\b[,:]? ?", re.IGNORECASE)
-    called = (
-        rf"^\W*(?:(?:hey|hi|hello|ok|okay)\W+)?{re.escape(name)}\b(?!['’])|, {re.escape(name)}\W*$"
-    )
     quoted = quoted_in(message)
     has_more = message.media_group_id or message.forward_origin or len(written) > _CUT_BY_THE_APP
     return Message(
@@ -59,7 +57,7 @@ def read_message(message: types.Message, author: types.User, her: types.User, na
         addressed=bool(
             not place.is_group
             or mention.search(written)
-            or re.search(called, written, re.IGNORECASE)
+            or calls_by_name(written, name)
             or (quoted and quoted.from_user and quoted.from_user.id == her.id)
         ),
         keep=False,
