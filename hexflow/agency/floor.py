@@ -22,6 +22,8 @@ class Floor:
         self.hers: _Hers | None = None
         self.last_text = ""
         self.is_listening = False
+        self.partner = ""
+        """The line that she is in an exchange with."""
         self._conversation = conversation
         self._owed: set[str] = set()
         self._over = ""
@@ -31,7 +33,12 @@ class Floor:
     def is_engaged(self) -> bool:
         return bool(self.hers or self._owed)
 
-    def asked(self, message_id: str) -> None:
+    @property
+    def is_audible(self) -> bool:
+        return self.hers is not None and self.hers.played is not None
+
+    def asked(self, message_id: str, *, by: str) -> None:
+        self.partner = by
         self._owed.add(message_id)
 
     def follow(self, event: Event[Payload]) -> None:

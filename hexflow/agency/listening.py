@@ -13,6 +13,7 @@ import numpy as np
 from hexflow.agency.floor import Floor
 from hexflow.agency.pool import Pool
 from hexflow.agency.voice_models import VoiceModels
+from hexflow.mind.hailing import hails_her
 from hexflow.mind.turn_taking import calls_her, is_a_nod, is_her_echo, sounds_unfinished
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.talk import MAX_MESSAGE_CHARACTERS, Message, message_event
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 _TOO_LONG_FOR_A_NOD = int(1.5 * FRAMES_PER_SECOND)
 _STAYS_AWAKE = timedelta(seconds=30)
+_EXCHANGE_LASTS = timedelta(seconds=8)
 _LINE_LASTS = timedelta(minutes=1)
 
 
@@ -45,6 +47,9 @@ class _Line:
     left_over: Samples = field(default_factory=lambda: np.zeros(0, np.float32))
     undecided: list[Utterance] = field(default_factory=list)
     over_her: set[Utterance] = field(default_factory=set)
+    asides: set[Utterance] = field(default_factory=set)
+    """Talk among others in a call. She does not wait for it, though it may yet name her."""
+    follow_ups: set[Utterance] = field(default_factory=set)
     engaged_at: datetime | None = None
 
     @property
@@ -98,6 +103,9 @@ class Listener:
         audio = event.data
         line = self._lines.get(audio.line) or self._open(event)
         line.latest = event
+        if audio.withdrawn:
+            self._discard(line)
+            return
         fresh = np.frombuffer(base64.b64decode(audio.pcm), "<i2") / 32768
         samples = np.concatenate([line.left_over, fresh], dtype=np.float32)
         whole = len(samples) - len(samples) % FRAME
@@ -109,6 +117,12 @@ class Listener:
                 self._attend(line, utterance)
         for utterance in line.segmenter.close() if audio.last else ():
             self._attend(line, utterance)
+
+    def _discard(self, line: _Line) -> None:
+        for utterance in line.undecided:
+            if running := self._running.pop(utterance, None):
+                running.cancel()
+        self._lines[line.latest.data.line] = _Line(line.latest, line.detector, line.backdrop)
 
     def _open(self, event: Event[Audio]) -> _Line:
         from hexflow.senses.hearing.detector import VoiceDetector
@@ -127,9 +141,14 @@ class Listener:
         return line
 
     def _attend(self, line: _Line, utterance: Utterance) -> None:
+        floor = self._floors[line.latest.key]
         if utterance not in line.undecided:
             line.undecided.append(utterance)
-        if self._floors[line.latest.key].hers:
+            if _is_in_exchange(line, floor):
+                line.follow_ups.add(utterance)
+            elif line.latest.data.others and not floor.is_audible:
+                line.asides.add(utterance)
+        if floor.hers and utterance not in line.asides:
             line.over_her.add(utterance)
         # Frames come in pairs, so waiting for the last one would often cost two.
         is_paused = utterance.is_closed or utterance.quiet >= FIRST_PAUSE - 1
@@ -167,9 +186,9 @@ class Listener:
             if any(each.voiced > _TOO_LONG_FOR_A_NOD for each in line.over_her):
                 outputs += floor.interrupt(at)
         has_hung_up = all(n.latest.data.last for n in lines if n.latest.data.kind == "voice")
-        if lines and has_hung_up and floor.hers and floor.hers.played is not None:
+        if lines and has_hung_up and floor.is_audible:
             outputs += floor.interrupt(at)
-        floor.is_listening = any(line.undecided for line in lines)
+        floor.is_listening = any(not line.asides.issuperset(line.undecided) for line in lines)
         return outputs + floor.news(at)
 
     def _take(
@@ -177,7 +196,9 @@ class Listener:
     ) -> list[Event[Payload]]:
         text, audio, at = utterance.text or "", line.latest.data, line.latest.time
         was_over_her = utterance in line.over_her
-        line.over_her.discard(utterance)
+        follows_up = utterance in line.follow_ups
+        for marked in (line.over_her, line.asides, line.follow_ups):
+            marked.discard(utterance)
         if line.segmenter.open is utterance:
             line.segmenter.close()
         is_deliberate = audio.held is not None
@@ -185,8 +206,16 @@ class Listener:
         if was_over_her and leaves_her_be and not is_deliberate:
             return []
         is_awake = line.engaged_at and at - line.engaged_at < _STAYS_AWAKE
-        must_call = self._models.settings.wake_by_name and not (is_awake or is_deliberate)
-        if not text or (must_call and not calls_her(text, self._name())):
+        if audio.others is None:
+            must_call = self._models.settings.wake_by_name and not (is_awake or is_deliberate)
+        else:
+            must_call = audio.others > 0 and not (follows_up or hails_her(text, self._name()))
+        if not text:
+            return []
+        if must_call and not calls_her(text, self._name()):
+            if not (floor.is_engaged or is_a_nod(text)):
+                # The talk has moved on, and what her partner says next answers this.
+                floor.partner = ""
             return []
         message = Message(
             **audio.model_dump(include={"conversation", "audience", "account", "user"}),
@@ -197,8 +226,13 @@ class Listener:
             backdrop=next(filter(None, (each.backdrop.kind for each in lines)), ""),
         )
         event = message_event(message, at=at)
-        floor.asked(event.id)
+        floor.asked(event.id, by=audio.line)
         return [*floor.interrupt(at), event]
+
+
+def _is_in_exchange(line: _Line, floor: Floor) -> bool:
+    is_fresh = line.engaged_at is not None and line.latest.time - line.engaged_at < _EXCHANGE_LASTS
+    return floor.partner == line.latest.data.line and (floor.is_engaged or is_fresh)
 
 
 def _is_over(utterance: Utterance, audio: Audio) -> bool:

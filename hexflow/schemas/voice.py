@@ -28,7 +28,9 @@ class Audio(Placed, Payload):
         default="voice", description="What the machine plays is background, and never a turn."
     )
     held: bool | None = Field(default=None, description="The push-to-talk key, if there is one.")
+    others: int | None = Field(default=None, description="In a call: how many more are there.")
     last: bool = False
+    withdrawn: bool = Field(default=False, description="What is not yet a message is to be lost.")
 
 
 class Played(Payload):

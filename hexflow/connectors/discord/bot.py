@@ -10,6 +10,7 @@ from discord.gateway import DiscordWebSocket
 
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
 from hexflow.connectors.discord.admin import add_server_commands
+from hexflow.connectors.discord.calls.commands import take_calls
 from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
 from hexflow.connectors.discord.consent import Consents
@@ -45,6 +46,7 @@ FEATURES: tuple[Callable[[Stage], None], ...] = (
     exchange_reactions,
     show_mood,
     watch_members,
+    take_calls,
 )
 
 

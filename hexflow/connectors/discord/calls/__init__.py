@@ -1,0 +1,1 @@
+"""Her part in voice channels. Only `commands` may be imported without the voice extra."""

@@ -1,0 +1,106 @@
+"""/join and /leave. She is in one voice channel of a server at most."""
+
+import asyncio
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from hexflow.connectors.discord.interactions import answer_privately
+from hexflow.connectors.discord.rules import talks_in, talks_to
+from hexflow.connectors.discord.stage import Stage
+from hexflow.errors import UsageError
+
+if TYPE_CHECKING:
+    from hexflow.connectors.discord.calls.visit import Visit
+
+NO_EXTRA = "Calls need the voice extra. My owner can run `uv sync --extra voice` and restart me."
+
+_MODULES = ("av", "davey", "nacl", "faster_whisper")
+_PERMISSIONS = {
+    "view_channel": "View Channel",
+    "connect": "Connect",
+    "speak": "Speak",
+    "send_messages": "Send Messages",
+}
+
+
+def take_calls(stage: Stage) -> None:
+    visits = Visits(stage)
+    stage.client.on("voice_state_update", lambda member, *_: visits.stir(member.guild.id))
+
+    @stage.tree.command(description="Have her join your voice channel.")
+    @app_commands.guild_only()
+    async def join(interaction: discord.Interaction) -> None:
+        await answer_privately(interaction, visits.join(interaction))
+
+    @stage.tree.command(description="Have her leave the voice channel.")
+    @app_commands.guild_only()
+    async def leave(interaction: discord.Interaction) -> None:
+        await answer_privately(interaction, visits.leave(interaction))
+
+
+class Visits:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._running: dict[int | None, tuple[Visit, asyncio.Task[None]]] = {}
+
+    def stir(self, guild_id: int) -> None:
+        if running := self._running.get(guild_id):
+            running[0].company.stir()
+
+    async def join(self, interaction: discord.Interaction) -> str:
+        if not all(map(find_spec, _MODULES)):
+            raise UsageError(NO_EXTRA)
+        # PyAV is slow to load, and the gateway must not wait for it.
+        module = await asyncio.to_thread(import_module, f"{__package__}.visit")
+        channel = self._allowed_channel(interaction)
+        if running := self._running.get(channel.guild.id):
+            raise UsageError(f"I am already in <#{running[0].channel_id}>. `/leave` ends that.")
+        if 0 < channel.user_limit <= len(channel.voice_states):
+            raise UsageError(f"{channel.mention} is full.")
+        visit: Visit = module.Visit(self._stage, channel.id)
+        arrived: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        task = self._stage.tasks.start(visit.run(arrived))
+        self._running[channel.guild.id] = visit, task
+        task.add_done_callback(lambda _: self._running.pop(channel.guild.id))
+        await asyncio.shield(arrived)
+        if interaction.user.id in visit.company.agreed:
+            return f"I am listening in {channel.mention}."
+        return f"I am in {channel.mention}. To be heard, press **Remember me** in its chat."
+
+    async def leave(self, interaction: discord.Interaction) -> str:
+        if not (running := self._running.get(interaction.guild_id)):
+            raise UsageError("I am in no voice channel here.")
+        visit, task = running
+        user, channel = interaction.user, visit.company.channel
+        may_move = channel and isinstance(user, discord.Member) and channel.permissions_for(user)
+        if not (
+            user.id in visit.company.present
+            or user.id == self._stage.settings.owner_id
+            or (may_move and may_move.move_members)
+        ):
+            raise UsageError("Only someone in the call, or who may move members, can send me away.")
+        if not task.cancelling():
+            task.cancel()
+        await asyncio.wait([task])
+        return f"I have left <#{visit.channel_id}>."
+
+    def _allowed_channel(self, interaction: discord.Interaction) -> discord.VoiceChannel:
+        user = interaction.user
+        channel = user.voice.channel if isinstance(user, discord.Member) and user.voice else None
+        if channel is None:
+            raise UsageError("Join a voice channel first, and I will follow you.")
+        if not isinstance(channel, discord.VoiceChannel):
+            raise UsageError("I join voice channels, but not stages.")
+        rules = self._stage.rulebook.of(channel.guild.id)
+        if not talks_to(rules, user):
+            raise UsageError("This server's admins have not given your roles the use of me.")
+        if not talks_in(rules, channel):
+            raise UsageError(f"This server's admins have not allowed me in {channel.mention}.")
+        hers = channel.permissions_for(channel.guild.me)
+        if missing := [name for flag, name in _PERMISSIONS.items() if not getattr(hers, flag)]:
+            raise UsageError(f"In {channel.mention} an admin must allow me: {', '.join(missing)}.")
+        return channel

@@ -1,0 +1,210 @@
+"""Her stay in one voice channel, from the announcement until she leaves."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from hexflow.connectors.discord.calls.company import Company
+from hexflow.connectors.discord.calls.link import LINK_FAILURES, Link
+from hexflow.connectors.discord.calls.mouth import Mouth
+from hexflow.connectors.discord.calls.opus import FRAME_SECONDS, OPUS_RATE
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays, explain, is_transient
+from hexflow.connectors.discord.splitting import split_reply
+from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.voice.calls import Call
+from hexflow.connectors.voice.line import played_event
+from hexflow.connectors.voice.player import Player
+from hexflow.errors import HexflowError, StorageError, UsageError
+from hexflow.schemas.event import Event, Payload, holds
+from hexflow.schemas.talk import Notice, Reply, arrival_id
+from hexflow.schemas.voice import Sound, Turn
+
+ANNOUNCEMENT = (
+    "I am {name}, an AI, and I am listening in this call. I hear only those who have agreed to be "
+    "remembered, here or earlier; everyone else's sound is dropped unheard. What you say to me is "
+    "stored as text on my owner's machine, where they can read it. In company, say my name to talk "
+    "to me. The buttons change your answer at once, and `/leave` sends me away."
+)
+ALOUD = "I am {name}, an AI. I am listening, but only to those who agree in the chat."
+NO_CONNECTION = "I could not connect to the voice channel. Please try `/join` again later."
+NOT_ANNOUNCED = "I could not announce myself in the voice channel's chat, so I do not listen there."
+EMPTY_SECONDS = 15.0
+
+_CONNECT_SECONDS = 20
+_RECONNECTS = 7
+_MOST_CAUGHT_UP_SECONDS = 0.2
+
+
+class Visit:
+    def __init__(self, stage: Stage, channel_id: int) -> None:
+        self.channel_id = channel_id
+        self.company = Company(stage, channel_id)
+        self._stage = stage
+        self._hub = stage.reception.hub
+        self._chat = stage.client.get_partial_messageable(channel_id)
+        self._player = Player(OPUS_RATE)
+        self._link: Link | None = None
+        self._told: set[int] = set()
+        self._idle = asyncio.Event()
+        self._idle.set()
+        self._to_announce = asyncio.Event()
+
+    async def run(self, arrived: asyncio.Future[None]) -> None:
+        """`arrived` is resolved once she listens, or is given the reason why she does not."""
+        company, reception = self.company, self._stage.reception
+        try:
+            await reception.ready_to_talk(company.conversation)
+            async with Call(self._hub, company.conversation, frozenset()).connected() as events:
+                with self._hub.watch(company.notice):
+                    await company.count()
+                    await self._announce()
+                    if not await self._connect():
+                        raise UsageError(NO_CONNECTION)
+                    self._to_announce.set()
+                    arrived.set_result(None)
+                    await self._stay(events)
+        except HexflowError as error:
+            if arrived.done() or not isinstance(error, UsageError):
+                reception.say(f"Discord: she left a call. {error}")
+            if not arrived.done():
+                arrived.set_exception(error)
+        finally:
+            if not arrived.done():
+                arrived.set_exception(UsageError("The call ended before I had joined it."))
+            company.part()
+            await self._hang_up()
+
+    async def _stay(self, events: AsyncIterator[Event[Payload]]) -> None:
+        jobs = self._follow(events), self._carry(), self._keep_count(), self._announce_aloud()
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            ended.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _connect(self) -> bool:
+        if (channel := self.company.channel) is None:
+            return False
+        try:
+            await channel.connect(cls=self._new_link, timeout=_CONNECT_SECONDS, reconnect=False)
+        except LINK_FAILURES:
+            await self._hang_up()
+            return False
+        if link := self._link:
+            link.listen(partial(self.company.receive, link))
+        return True
+
+    def _new_link(self, *arguments: Any) -> Link:
+        # It is kept from the start, so that a connection that is half made gets closed too.
+        self._link = Link(*arguments)
+        return self._link
+
+    async def _hang_up(self) -> None:
+        if link := self._link:
+            await link.hang_up()
+            self._link = None
+
+    async def _carry(self) -> None:
+        """Sound, both ways, until she is sent away."""
+        while link := self._link:
+            await self._keep_time(link)
+            if await link.was_sent_away():
+                return
+            await self._hang_up()
+            for wait in islice(delays(), _RECONNECTS):
+                await asyncio.sleep(wait)
+                if await self._connect():
+                    break
+        await self._post(NO_CONNECTION)
+        raise HexflowError("Its voice server cannot be reached.")
+
+    async def _keep_time(self, link: Link) -> None:
+        clock, mouth = asyncio.get_running_loop().time, Mouth(link, self._player)
+        due = clock()
+        while not link.is_lost:
+            self.company.pass_on()
+            for played in await mouth.next_frame():
+                report = played_event(played, self.company.conversation, at=self._hub.now())
+                self._hub.pass_on(report)
+            due = max(due + FRAME_SECONDS, clock() - _MOST_CAUGHT_UP_SECONDS)
+            await asyncio.sleep(due - clock())
+
+    async def _keep_count(self) -> None:
+        """Until the channel has stayed empty. Someone who dropped out may be right back."""
+        company = self.company
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as alone:
+                while True:
+                    await company.count()
+                    if company.present:
+                        alone.reschedule(None)
+                    elif alone.when() is None:
+                        alone.reschedule(asyncio.get_running_loop().time() + EMPTY_SECONDS)
+                    if newcomers := company.present - self._told:
+                        self._to_announce.set()
+                        self._told |= newcomers
+                        self._stage.tasks.start(self._announce_again(newcomers))
+                    await company.changed()
+
+    async def _announce(self) -> None:
+        present = set(self.company.present)
+        words = ANNOUNCEMENT.format(name=self._stage.reception.name())
+        try:
+            await self._chat.send(words, view=self._stage.consents.buttons)
+        except REQUEST_FAILURES:
+            raise UsageError(NOT_ANNOUNCED) from None
+        self._told |= present
+
+    async def _announce_again(self, newcomers: set[int]) -> None:
+        try:
+            await self._announce()
+        except UsageError:
+            self._told -= newcomers
+
+    async def _announce_aloud(self) -> None:
+        """It does not go by way of the speech flow, so that nobody can cut it short."""
+        reception = self._stage.reception
+        words = ALOUD.format(name=reception.name())
+        spoken = await asyncio.to_thread((await reception.voice.speaker()).speak, words, "")
+        sound = {"pcm": b64encode(spoken.pcm).decode(), "rate": spoken.rate, "mouth": ()}
+        while await self._to_announce.wait() and await self._idle.wait():
+            self._to_announce.clear()
+            piece = {"reply_id": arrival_id(), "number": 0, "text": words, "start": 0, "last": True}
+            self._player.take(Sound.model_validate(piece | sound))
+            # However many come meanwhile, one more is enough for them.
+            await asyncio.sleep(len(spoken.pcm) / 2 / spoken.rate)
+
+    async def _follow(self, events: AsyncIterator[Event[Payload]]) -> None:
+        async for event in events:
+            if isinstance(event.data, Sound | Turn):
+                self._player.take(event.data)
+            if holds(event, Turn):
+                (self._idle.set if event.data.state == "idle" else self._idle.clear)()
+            elif holds(event, Notice) and event.data.text:
+                self._stage.tasks.start(self._post(event.data.text))
+            elif holds(event, Reply):
+                self._stage.tasks.start(self._deliver(event))
+
+    async def _deliver(self, reply: Event[Reply]) -> None:
+        """A reminder is written as well, since whoever it is for may not be there."""
+        failure = ""
+        try:
+            for part in split_reply(reply.data.text) if reply.data.occasion else ():
+                await self._chat.send(part)
+        except REQUEST_FAILURES as error:
+            if is_transient(error):
+                return
+            failure = explain(error)
+        with suppress(StorageError):
+            await self._hub.delivered(reply, failure=failure)
+
+    async def _post(self, words: str) -> None:
+        with suppress(*REQUEST_FAILURES):
+            await self._chat.send(words)
