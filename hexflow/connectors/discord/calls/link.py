@@ -7,7 +7,6 @@ waits for gateway events that a resume does not bring, and goes on reading a clo
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import davey
@@ -97,7 +96,7 @@ class Link(discord.VoiceClient):
             if (packet := parse(datagram)) and (user_id := self._users.get(packet.source)):
                 receive(user_id, packet)
 
-        self._connection.add_socket_listener(partial(self.loop.call_soon_threadsafe, route))
+        self._connection.add_socket_listener(lambda got: self.loop.call_soon_threadsafe(route, got))
 
     def open(self, user_id: int, packet: Packet) -> bytes | None:
         """Its Opus frame, or None if either layer of encryption refuses it."""

@@ -96,10 +96,12 @@ class Visit:
             await channel.connect(cls=self._new_link, timeout=_CONNECT_SECONDS, reconnect=False)
         except LINK_FAILURES:
             await self._hang_up()
-            return False
+        # The library uses `wait_for`, which in Python 3.11 can swallow a cancellation.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
         if link := self._link:
             link.listen(partial(self.company.receive, link))
-        return True
+        return link is not None
 
     def _new_link(self, *arguments: Any) -> Link:
         # It is kept from the start, so that a connection that is half made gets closed too.

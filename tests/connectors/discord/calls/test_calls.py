@@ -95,6 +95,7 @@ async def lounge(hex, live, discord, spoken, models, tmp_path, monkeypatch):  # 
     lounge = Lounge(hex, discord, voice, spoken)
     with hex.engine.hub.watch(lounge.events.append):
         yield lounge
+    await hex.stop()
     voice.close()
 
 
@@ -115,9 +116,11 @@ async def test_she_announces_herself_hears_two_people_apart_and_answers_aloud(lo
     )
     await lounge.replies(1)
     assert "weather" in await lounge.hush()
-    await lounge.say(BOB, "Hey Hex, how many apples do I have?")
+    named = lounge.speech(BOB, "Hey Hex, how many apples do I have?")
+    following_up = lounge.speech(BOB, "And how many bananas?")
+    await lounge.send(named)
     await lounge.replies(2)
-    await lounge.say(BOB, "And how many bananas?")
+    await lounge.send(following_up)
     replies = await lounge.replies(3)
 
     users, texts = zip(*lounge.messages(), strict=True)
@@ -159,9 +162,10 @@ async def test_only_those_who_agree_are_heard_and_only_while_they_do(lounge, bri
 async def test_anyone_who_is_heard_can_interrupt_her(lounge, llm, brief):
     llm.script(STORY)
     await lounge.gather(ALICE, BOB)
+    cutting_in = lounge.speech(BOB, "Wait a moment, I think somebody is knocking at my door.")
     await lounge.say(ALICE, "Hey Hex, tell me a story.")
     await soon(lambda: "speaking" in [turn.state for turn in lounge.seen(Turn)])
-    await lounge.say(BOB, "Wait a moment, I think somebody is knocking at my door.")
+    await lounge.send(cutting_in)
 
     (reply,) = await lounge.replies(1)
     await soon(lambda: not lounge.voice.is_speaking)
