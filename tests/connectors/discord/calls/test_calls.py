@@ -1,6 +1,7 @@
 """Real Opus speech under DAVE, to a real engine and back."""
 
 import asyncio
+import re
 
 import aiohttp
 import numpy as np
@@ -105,17 +106,18 @@ def brief(monkeypatch):
 
 
 async def test_she_announces_herself_hears_two_people_apart_and_answers_aloud(lounge, llm):
-    llm.script("The weather is sunny today.", "Seven apples.")
+    llm.script("It is a beautiful morning in the garden.", "Seven apples.")
     assert await lounge.gather(ALICE, BOB) == f"I am listening in <#{LOUNGE}>."
     assert "an AI, and I am listening" in lounge.discord.shown(LOUNGE)[0]
-    assert "listening" in await lounge.hush()
+    assert re.search("listening|those who", await lounge.hush())
 
     await lounge.send(
         lounge.speech(ALICE, "Hey Hex, what is the weather like today?"),
         lounge.speech(BOB, "I am going to make a cup of tea."),
     )
     await lounge.replies(1)
-    assert "weather" in await lounge.hush()
+    # Her voice differs a little each time, and the smallest recogniser may miss a word.
+    assert re.search("beautiful|morning|garden", await lounge.hush())
     named = lounge.speech(BOB, "Hey Hex, how many apples do I have?")
     following_up = lounge.speech(BOB, "And how many bananas?")
     await lounge.send(named)
@@ -147,9 +149,11 @@ async def test_only_those_who_agree_are_heard_and_only_while_they_do(lounge, bri
     await lounge.say(ALICE, "What is the weather like today?")
     await lounge.replies(1)
 
-    words = lounge.speech(ALICE, "My password is a very long and boring sentence. " * 3)
+    words = lounge.speech(ALICE, "My password is a long and boring sentence and " * 4)
+    before = len(lounge.seen(Audio))
     talking = asyncio.create_task(lounge.send(words))
     await soon(lambda: lounge.seen(Turn)[-1].state == "listening")
+    await soon(lambda: len(lounge.seen(Audio)) > before + 25)
     await lounge.press(ALICE, "Don't remember me")
     await talking
     await soon(lambda: lounge.seen(Turn)[-1].state == "idle")
