@@ -147,6 +147,11 @@ class Hub:
         await self.caught_up(COMMANDS)
         return await asyncio.to_thread(self.store.consent, account)
 
+    async def is_owner(self, account: str) -> bool:
+        """By the settings, or by a link."""
+        await self.caught_up(COMMANDS)
+        return (await asyncio.to_thread(self.store.people)).person(account) == OWNER
+
     async def set_consent(self, account: str, *, agreed: bool) -> None:
         consent = Consent(account=account, agreed=agreed)
         await self.submit(command_event(consent, key=account, at=self.now()))

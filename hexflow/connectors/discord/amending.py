@@ -51,7 +51,7 @@ class Amendments:
         self._drop_asides(conversation, ids)
         if gone := await self._versions(conversation, ids):
             await revisions.delete(self._hub, conversation, source_ids)
-            self._courier.outlet(channel_id).abandon([message.id for message in gone])
+            self._courier.outlet(channel_id).abandon([each.id for each in gone], are_deleted=True)
         await revisions.delete_replies(self._hub, conversation, source_ids)
 
     def _drop_asides(self, conversation: str, ids: Collection[int]) -> None:

@@ -37,7 +37,7 @@ class Consents:
 
     async def of(self, user_id: int) -> bool | None:
         """None if the person has never answered."""
-        return user_id == self._owner_id or await self._hub.consent(account_of(user_id))
+        return await self._is_owner(user_id) or await self._hub.consent(account_of(user_id))
 
     async def welcome(self, channel: discord.PartialMessageable, reply: Event[Reply]) -> None:
         """Tell a reply's newcomers what she is, and ask those who have not answered yet."""
@@ -54,13 +54,16 @@ class Consents:
 
     async def answer(self, user_id: int, agreed: bool | None) -> str:
         """Record a person's answer, if they gave one, and say where they stand."""
-        if user_id == self._owner_id:
+        if await self._is_owner(user_id):
             return OWNER
         if agreed is None:
             agreed = await self.of(user_id)
         else:
             await self._hub.set_consent(account_of(user_id), agreed=agreed)
         return AGREED if agreed else NOT_AGREED
+
+    async def _is_owner(self, user_id: int) -> bool:
+        return user_id == self._owner_id or await self._hub.is_owner(account_of(user_id))
 
 
 class _Buttons(discord.ui.View):

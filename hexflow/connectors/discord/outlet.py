@@ -61,13 +61,16 @@ class Outlet:
         self._typing.end([message_id])
         self.tell(derive_id("turned away", message_id), line)
 
-    def abandon(self, message_ids: Collection[str]) -> None:
-        """These messages are erased, so what she had begun to answer is taken back."""
+    def abandon(self, message_ids: Collection[str], *, are_deleted: bool = False) -> None:
+        """These messages are erased, so what she had begun to answer is taken back.
+
+        A whole reply that still waits to be posted goes too, but not for an edit: none follows it.
+        """
         self._typing.end(message_ids)
         for message_id in message_ids:
             self._heard.pop(message_id, None)
             reply_id = id_of_reply_to(message_id)
-            if (posting := self._postings.get(reply_id)) and not posting.finished:
+            if (posting := self._postings.get(reply_id)) and (are_deleted or not posting.finished):
                 self._refused.add(reply_id)
                 del self._postings[reply_id]
                 self._queue(reply_id, posting.retract)

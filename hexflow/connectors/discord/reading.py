@@ -95,11 +95,20 @@ def _audience(message: discord.Message) -> str:
         return private(account_of(message.author.id))
     is_public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
     place = channel.parent if isinstance(channel, discord.Thread) and is_public_thread else channel
-    if guild and isinstance(place, discord.abc.GuildChannel):
-        everyone = place.permissions_for(guild.default_role)
-        if everyone.view_channel and everyone.read_message_history:
-            return room(f"{SOURCE}:guild:{guild.id}")
+    if guild and isinstance(place, discord.abc.GuildChannel) and _is_open_to_all(place):
+        return room(f"{SOURCE}:guild:{guild.id}")
     return room(conversation_of(channel.id))
+
+
+def _is_open_to_all(channel: discord.abc.GuildChannel) -> bool:
+    """An age limit, or one role or person who is shut out, closes a channel to someone."""
+    everyone = channel.permissions_for(channel.guild.default_role)
+    shuts_out = any(
+        False in (overwrite.view_channel, overwrite.read_message_history)
+        for overwrite in channel.overwrites.values()
+    )
+    is_restricted = shuts_out or getattr(channel, "nsfw", False)
+    return everyone.view_channel and everyone.read_message_history and not is_restricted
 
 
 def text_of(message: discord.Message, her_id: int) -> str:

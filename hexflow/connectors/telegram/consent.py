@@ -1,12 +1,9 @@
 """Who is remembered: asking a newcomer, and taking their answer."""
 
-import asyncio
-
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 
 from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
-from hexflow.schemas.talk import OWNER
 
 QUESTION = (
     "I am an AI, not a person. May I remember what you say to me? My owner's machine would store "
@@ -30,20 +27,15 @@ BUTTONS = InlineKeyboardMarkup(
 
 async def consent_of(hub: Hub, account: str) -> bool | None:
     """None if the person has never answered."""
-    agreed = await hub.consent(account)
-    return await _is_owner(hub, account) or agreed
+    return await hub.is_owner(account) or await hub.consent(account)
 
 
 async def answer(hub: Hub, account: str, word: str) -> str:
     """Record a yes or a no, if one is given, and say where the person stands."""
-    if await _is_owner(hub, account):
+    if await hub.is_owner(account):
         return "You are my owner, so I always remember you."
     if (word := word.strip().lower()) in ("yes", "no"):
         await hub.set_consent(account, agreed=word == "yes")
     elif word:
         raise UsageError("Send /consent yes or /consent no.")
     return AGREED if await hub.consent(account) else NOT_AGREED
-
-
-async def _is_owner(hub: Hub, account: str) -> bool:
-    return (await asyncio.to_thread(hub.store.people)).person(account) == OWNER

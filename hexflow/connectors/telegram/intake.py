@@ -92,7 +92,7 @@ class Intake:
     async def _hear(self, message: types.Message, event: Event[Message]) -> None:
         if not (event.data.text or files_of(self._bot, message)):
             return
-        if await self._is_kept(event):
+        if await self._versions(event):
             return
         outlet = self._courier.outlet(place_of(message))
         filled, apologies = await self._filled(message, event)
@@ -114,10 +114,10 @@ class Intake:
                 outlet.stop_expecting(event.id)
         self._remarked_on.discard(event.id)
 
-    async def _is_kept(self, event: Event[Message]) -> bool:
+    async def _versions(self, event: Event[Message]) -> list[Event[Message]]:
         await self._hub.caught_up(MESSAGES)
         ids = [event.data.source_id]
-        return bool(await asyncio.to_thread(self._hub.store.versions, event.key, ids))
+        return await asyncio.to_thread(self._hub.store.versions, event.key, ids)
 
     async def _filled(
         self, message: types.Message, event: Event[Message]
@@ -131,11 +131,13 @@ class Intake:
 
     async def _edit(self, message: types.Message, event: Event[Message]) -> None:
         # Her memory is asked first, so that no file is fetched for talk that she never kept.
-        if await self._is_kept(event):
+        if kept := await self._versions(event):
             filled, _ = await self._filled(message, event)
-            self._courier.outlet(place_of(message)).stop_expecting(event.id)
-            await revisions.edit(self._hub, filled, at=self._hub.now())
-        elif not event.data.addressed:
+            # Telegram also reports changes that leave the words as they were.
+            if filled.data.text != kept[-1].data.text:
+                await revisions.edit(self._hub, filled, at=self._hub.now())
+                self._courier.outlet(place_of(message)).abandon([old.id for old in kept])
+        elif place_of(message).is_group:
             self._overhear(message, event)
 
     def _overhear(self, message: types.Message, near: Event[Message], quoted_by: str = "") -> None:

@@ -21,6 +21,7 @@ from hexflow.connectors.telegram.voice_note import voice_note
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Notice, Partial, Reply
+from hexflow.schemas.talk import reply_id as id_of_reply_to
 
 NO_ANSWER = "I have no answer to that one."
 # Telegram shows her typing for five seconds, or until she posts.
@@ -57,6 +58,15 @@ class Outlet:
         self._typing.end(message_ids)
         for message_id in message_ids:
             self._heard.pop(message_id, None)
+
+    def abandon(self, message_ids: list[str]) -> None:
+        """These messages are erased, so what she had begun to answer is taken back."""
+        self.stop_expecting(*message_ids)
+        for reply_id in map(id_of_reply_to, message_ids):
+            if (posting := self._postings.get(reply_id)) and not posting.finished:
+                del self._postings[reply_id]
+                posting.text, posting.finished = "", True
+                self._tasks.start(self._retract(posting))
 
     def tell(self, text: str, *, answers: int | None = None) -> None:
         parts = parts_of(text, self._place)
@@ -121,6 +131,11 @@ class Outlet:
             except REQUEST_FAILURES:
                 # No further drafts. The whole reply gets one more try.
                 posting.is_queued = True
+
+    async def _retract(self, posting: Posting) -> None:
+        async with self._turn:
+            with suppress(*REQUEST_FAILURES):
+                await posting.show()
 
     async def _finish(
         self, reply: Event[Reply], posting: Posting, *, is_old: bool, aloud: bool

@@ -8,7 +8,9 @@ import zipfile
 import pytest
 
 from hexflow.connectors.discord import status
+from hexflow.connectors.discord.posting import Posting
 from hexflow.connectors.discord.reactions import emoji_for
+from hexflow.connectors.personal import Personal
 from hexflow.mind.safety.powers import NO_POWERS
 from hexflow.schemas.inner import Feedback
 from tests.fakes.discord_community import ARTISTS, Community
@@ -143,3 +145,34 @@ async def test_her_claim_of_a_ban_never_reaches_the_channel(server, discord, hex
 
     assert discord.shown(GENERAL) == [f"Fine. {NO_POWERS}"]
     assert "banned" not in str(discord.sent("(POST|PATCH) /channels/.*"))
+
+
+async def test_an_account_that_the_owner_links_is_remembered(server, discord, hex):
+    offer = await Personal(hex.engine.hub, hex.engine.inner.nature, "owner").link()
+    await run(server, ALICE, "link", code=offer.split("/link ")[1].split()[0])
+    await ask(hex, discord, ALICE, direct(ALICE), "I live in Lisbon.")
+
+    assert [event.data.keep for event in hex.events("messages")] == [True]
+
+
+async def test_a_reply_that_waits_is_not_posted_once_its_message_is_deleted(
+    live, discord, history, hex, monkeypatch
+):
+    may_post, show = asyncio.Event(), Posting.show
+
+    async def held_up(posting):
+        if not may_post.is_set():
+            raise ConnectionError
+        await show(posting)
+
+    monkeypatch.setattr(Posting, "show", held_up)
+    await live()
+    said = discord.say(OWNER, GENERAL, f"<@{HEX}> my PIN is 4711")
+    await soon(lambda: hex.events("replies"))
+    history.delete(GENERAL, said)
+    after = discord.say(OWNER, GENERAL, f"<@{HEX}> hello")
+    await soon(lambda: any(e.data.source_id == str(after) for e in hex.events("replies")))
+    may_post.set()
+    await soon(lambda: hex.events("deliveries") and not hex.engine.hub.store.outbox("discord"))
+
+    assert len(discord.shown(GENERAL)) == 1

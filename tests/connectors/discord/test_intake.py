@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from discord.utils import snowflake_time
 
 from hexflow.connectors.discord.intake import NOT_TAKEN
@@ -50,6 +51,21 @@ def test_only_what_everyone_can_read_belongs_to_the_servers_room(rig):
     }
 
     assert {at: rig.hear(OWNER, at, f"<@{HEX}> hi").data.audience for at in rooms} == rooms
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"nsfw": True},
+        {"permission_overwrites": [{"id": str(BOB), "type": 1, "allow": "0", "deny": "1024"}]},
+    ],
+)
+def test_a_channel_that_is_closed_to_some_is_a_room_of_its_own(rig, limit):
+    channel = {"id": str(GENERAL), "guild_id": str(GUILD), "type": 0, "name": "g", "position": 0}
+    rig.discord.emit("CHANNEL_UPDATE", channel | limit)
+
+    for place in (GENERAL, THREAD):
+        assert rig.hear(OWNER, place, f"<@{HEX}> hi").data.audience == f"room:discord:{place}"
 
 
 def test_her_mention_goes_and_other_markup_becomes_readable(rig):

@@ -10,6 +10,7 @@ from hexflow.connectors.telegram import commands, consent
 from hexflow.connectors.telegram.voice_note import voice_note
 from hexflow.schemas.talk import Reply
 from hexflow.senses.hearing.files import decode_audio
+from tests.fakes.llm_server import Hang
 from tests.fakes.telegram_server import refusal
 from tests.harness import prompt_text, soon
 
@@ -135,3 +136,23 @@ async def test_a_voice_note_is_answered_with_one_and_with_text(hex, telegram, ll
     blocks = list(decode_audio(io.BytesIO(note["voice"]), "It"))
     recogniser = await hex.engine.voice.recogniser()
     assert "mountain" in recogniser.transcribe_stream(blocks, thorough=False)
+
+
+async def test_an_edit_in_mid_reply_takes_her_draft_back(hex, telegram, llm):
+    llm.script(["Lisbon is a ", Hang()], "Porto it is.")
+    message = telegram.write(1, "Tell me of Lisbon")
+    await soon(lambda: telegram.texts(1))
+
+    telegram.push(edited_message=message | {"text": "Tell me of Porto", "edit_date": 5})
+
+    await soon(lambda: telegram.texts(1) == ["Porto it is."])
+
+
+async def test_passing_talk_that_is_edited_to_name_her_loses_its_old_words(hex, telegram, llm):
+    message = telegram.write(2, "The door code is 4711", to=-5)
+    telegram.push(edited_message=message | {"text": "Never mind, @hex_bot", "edit_date": 5})
+    telegram.write(1, "@hex_bot what did I miss?", to=-5)
+    await hex.delivered(1)
+
+    assert "Never mind" in prompt_text(llm.replies[0])
+    assert "4711" not in prompt_text(llm.replies[0])
