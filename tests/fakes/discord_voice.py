@@ -39,6 +39,7 @@ class VoiceServer(asyncio.DatagramProtocol):
         self.is_ready = False
         self.is_speaking = False
         self.is_down = False
+        self.dave = 1
         self.frames = []
         """Her Opus frames, as a listener decrypts them."""
         self.undecryptable = 0
@@ -68,6 +69,11 @@ class VoiceServer(asyncio.DatagramProtocol):
         self.is_ready = False
         self._discord._call(self._socket.close(code=code))
 
+    def turn_dave_on(self):
+        self.dave, self.is_ready = 1, False
+        epoch = {"op": 24, "d": {"epoch": 1, "protocol_version": 1}}
+        self._discord._call(self._socket.send_json(epoch))
+
     def packets(self, user, samples):
         """Speech at 16 kHz as a client sends it, with an extension and now and then padding."""
         codec = av.CodecContext.create("libopus", "w")
@@ -76,7 +82,7 @@ class VoiceServer(asyncio.DatagramProtocol):
         sound = av.AudioFrame.from_ndarray(whole, "flt", "stereo")
         sound.sample_rate = 48_000
         frames = [bytes(packet) for packet in (*codec.encode(sound), *codec.encode(None))]
-        sealed = [self._members[user].encrypt_opus(frame) for frame in frames]
+        sealed = map(self._members[user].encrypt_opus, frames) if self.dave else frames
         return [self._packet(user, frame) for frame in (*sealed, *[SILENT_FRAME] * 5)]
 
     def send(self, *streams):
@@ -104,7 +110,9 @@ class VoiceServer(asyncio.DatagramProtocol):
             return
         try:
             frame = self._box.decrypt(datagram[12:-4], datagram[:12], datagram[-4:] + bytes(20))
-            self.frames.append(self._listener.decrypt(HEX, davey.MediaType.audio, frame))
+            if self.dave:
+                frame = self._listener.decrypt(HEX, davey.MediaType.audio, frame)
+            self.frames.append(frame)
         except Exception:
             self.undecryptable += 1
 
@@ -172,8 +180,14 @@ class VoiceServer(asyncio.DatagramProtocol):
         elif op == 1:
             key = os.urandom(32)
             self._box = Aead(key)
-            session = {"mode": _MODE, "secret_key": list(key), "dave_protocol_version": 1}
+            session = {"mode": _MODE, "secret_key": list(key), "dave_protocol_version": self.dave}
             await socket.send_json({"op": 4, "d": session})
+            for user, source in _SOURCES.items():
+                speaking = {"user_id": str(user), "ssrc": source, "speaking": 1}
+                await socket.send_json({"op": 5, "d": speaking})
+            if not self.dave:
+                self.connections += 1
+                self.is_ready = True
         elif op == 3:
             await socket.send_json({"op": 6, "d": d})
         elif op == 5:
@@ -199,9 +213,6 @@ class VoiceServer(asyncio.DatagramProtocol):
         for session in members.values():
             session.process_welcome(made.welcome)
         self._listener, self._members = listener, members
-        for user, source in _SOURCES.items():
-            speaking = {"user_id": str(user), "ssrc": source, "speaking": 1}
-            await socket.send_json({"op": 5, "d": speaking})
         await socket.send_bytes(b"\0\1\x19" + sender)
         await socket.send_bytes(b"\0\2\x1e\0\1" + made.welcome)
 

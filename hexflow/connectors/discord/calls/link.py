@@ -21,8 +21,9 @@ from hexflow.connectors.discord.failures import REQUEST_FAILURES
 
 LINK_FAILURES = (discord.DiscordException, *REQUEST_FAILURES)
 
-_DISCONNECTED = 4014
-_FINAL = (4021, 4022)  # Rate limited, and call terminated.
+_DISCONNECTED = (4014, 4022)  # She alone, and everyone.
+_RATE_LIMITED = 4021
+_DAVE_MARK = b"\xfa\xfa"
 _VERDICT_SECONDS = 2
 _CLOSING_SECONDS = 2
 
@@ -83,11 +84,11 @@ class Link(discord.VoiceClient):
 
     async def was_sent_away(self) -> bool:
         """Whether the loss was someone's wish, such as a moderator's."""
-        if self._connection.close_code == _DISCONNECTED:
-            # A change of server has the same code, and only the gateway tells them apart.
+        if self._connection.close_code in _DISCONNECTED:
+            # A change of server has the same codes, and only the gateway tells them apart.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._removed.wait(), _VERDICT_SECONDS)
-        return self._removed.is_set() or self._connection.close_code in _FINAL
+        return self._removed.is_set() or self._connection.close_code == _RATE_LIMITED
 
     def listen(self, receive: Callable[[int, Packet], None]) -> None:
         """`receive` is given each packet, still encrypted, with the id of its speaker."""
@@ -103,7 +104,8 @@ class Link(discord.VoiceClient):
         state = self._connection
         try:
             frame = packet.payload(self._unseal)
-            if state.dave_protocol_version and state.dave_session:
+            # After DAVE is turned off, frames that were sealed with it are still on their way.
+            if state.dave_session and (state.dave_protocol_version or frame.endswith(_DAVE_MARK)):
                 return state.dave_session.decrypt(user_id, davey.MediaType.audio, frame)
         except (CryptoError, ValueError):
             return None
@@ -129,3 +131,6 @@ class Link(discord.VoiceClient):
     async def _note(self, _: DiscordVoiceWebSocket, message: dict[str, Any]) -> None:
         if message["op"] == DiscordVoiceWebSocket.SPEAKING:
             self._users[message["d"]["ssrc"]] = int(message["d"]["user_id"])
+        elif message["op"] == DiscordVoiceWebSocket.DAVE_PREPARE_EPOCH:
+            # The library ignores this on a connection that began without DAVE. A new one has it.
+            self._connection.is_broken |= self._connection.dave_session is None

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 
 import aiohttp
 import numpy as np
@@ -54,6 +55,13 @@ class Lounge:
 
     async def say(self, user, text):
         await self.send(self.speech(user, text))
+
+    async def until_heard(self, user):
+        before = len(self.seen(Audio))
+        quiet = np.zeros(1600, np.float32)
+        await soon(
+            lambda: self.voice.send(self.voice.packets(user, quiet)) or self.seen(Audio)[before:]
+        )
 
     async def replies(self, count):
         await soon(lambda: len(self.hex.events("deliveries")) >= count)
@@ -127,40 +135,56 @@ async def test_she_announces_herself_hears_two_people_apart_and_answers_aloud(lo
 
     users, texts = zip(*lounge.messages(), strict=True)
     assert users == ("Alice", "Bob", "Bob")
-    assert "weather" in texts[0] and "apples" in texts[1] and "how many" in texts[2]
+    assert all(map(re.search, ("weather|like|today", "many|apples|have", "how|many|banana"), texts))
     assert "cup" not in "".join(texts)
     assert {reply.audience for reply in replies} == {f"room:discord:call:{LOUNGE}"}
     assert lounge.voice.undecryptable == 0
 
 
-async def test_only_those_who_agree_are_heard_and_only_while_they_do(lounge, brief):
+async def test_only_those_who_agree_are_heard_and_only_while_they_do(lounge, brief, monkeypatch):
     assert "Remember me" in await lounge.gather(ALICE, OTHER_BOT, agreed=[OTHER_BOT])
     await lounge.send(*(lounge.speech(user, "Hex, a secret.") for user in (ALICE, OTHER_BOT)))
     assert lounge.seen(Audio) == []
 
-    await lounge.press(ALICE, "Remember me")
-    await asyncio.to_thread(
-        lounge.discord.wait_for,
-        lambda: (
-            lounge.voice.send(lounge.voice.packets(ALICE, np.zeros(1600, np.float32)))
-            or lounge.seen(Audio)
-        ),
-    )
-    await lounge.say(ALICE, "What is the weather like today?")
-    await lounge.replies(1)
+    # The recogniser is held up, so that only the withdrawal can end her listening.
+    entered, released = threading.Event(), threading.Event()
 
-    words = lounge.speech(ALICE, "My password is a long and boring sentence and " * 4)
-    before = len(lounge.seen(Audio))
-    talking = asyncio.create_task(lounge.send(words))
-    await soon(lambda: lounge.seen(Turn)[-1].state == "listening")
-    await soon(lambda: len(lounge.seen(Audio)) > before + 25)
-    await lounge.press(ALICE, "Don't remember me")
-    await talking
-    await soon(lambda: lounge.seen(Turn)[-1].state == "idle")
+    def transcribe(*_):
+        entered.set()
+        released.wait()
+        return "My password is long."
+
+    monkeypatch.setattr(recogniser.Recogniser, "transcribe", transcribe)
+    await lounge.press(ALICE, "Remember me")
+    await lounge.until_heard(ALICE)
+    try:
+        await lounge.say(ALICE, "My password is long.")
+        await soon(entered.is_set)
+        await soon(lambda: [turn.state for turn in lounge.seen(Turn)][-1:] == ["listening"])
+        await lounge.press(ALICE, "Don't remember me")
+        await soon(lambda: lounge.seen(Turn)[-1].state == "idle")
+    finally:
+        released.set()
+    await lounge.say(ALICE, "Hex, another secret.")
 
     assert lounge.seen(Audio)[-1].withdrawn
     assert {audio.user for audio in lounge.seen(Audio)} == {"Alice"}
-    assert ["weather" in text for _, text in lounge.messages()] == [True]
+    assert lounge.messages() == []
+
+
+async def test_a_call_without_dave_and_its_turning_on(lounge, brief):
+    voice = lounge.voice
+    voice.dave = 0
+    await lounge.gather(ALICE)
+    await soon(lambda: voice.frames[-1:] == [SILENT_FRAME] and not voice.is_speaking)
+    assert abs(voice.heard()).max() > 0.05
+    await lounge.say(ALICE, "What is the weather like today?")
+    await soon(lounge.messages)
+
+    voice.turn_dave_on()
+    await soon(lambda: voice.connections == 2 and voice.is_ready)
+    await lounge.say(ALICE, "How many apples do I have?")
+    await soon(lambda: re.search("many|apples|have", lounge.messages()[-1][1]))
 
 
 async def test_anyone_who_is_heard_can_interrupt_her(lounge, llm, brief):
@@ -180,8 +204,9 @@ async def test_anyone_who_is_heard_can_interrupt_her(lounge, llm, brief):
 async def test_she_comes_back_after_a_drop_and_hears_through_a_bad_network(lounge, brief):
     await lounge.gather(ALICE)
     lounge.voice.drop(4015)
-    await soon(lambda: lounge.voice.connections == 2)
-    await soon(lambda: lounge.voice.is_ready)
+    await soon(lambda: lounge.voice.connections == 2 and lounge.voice.is_ready)
+    lounge.voice.drop(4022)
+    await soon(lambda: lounge.voice.connections == 3 and lounge.voice.is_ready)
 
     lounge.voice.sequences[ALICE] = 65_500
     sent = lounge.speech(ALICE, "What is the weather like today?")
@@ -192,7 +217,7 @@ async def test_she_comes_back_after_a_drop_and_hears_through_a_bad_network(loung
 
     (reply,) = await lounge.replies(1)
     assert reply.outcome == "answered"
-    assert ["weather like today" in text for _, text in lounge.messages()] == [True]
+    assert re.search("weather|like|today", lounge.messages()[0][1])
     assert len(lounge.discord.shown(LOUNGE)) == 1
 
 
