@@ -51,9 +51,7 @@ class Company:
         """Watches the log, from any thread."""
         if isinstance(event.data, Consent) and not event.data.agreed:
             self._loop.call_soon_threadsafe(self._withdraw, event.data.account)
-        elif isinstance(event.data, Consent):
-            self._loop.call_soon_threadsafe(self._agree, event.data.account)
-        elif isinstance(event.data, Erasure | HouseRules | Linked | Profile):
+        elif isinstance(event.data, Consent | Erasure | HouseRules | Linked | Profile):
             self._loop.call_soon_threadsafe(self.stir)
 
     async def changed(self) -> None:
@@ -63,6 +61,7 @@ class Company:
 
     async def count(self) -> None:
         self._changed.clear()
+        self._refused.clear()
         people = people_in(self.channel, self._stage.her_id)
         self.present = set(people)
         try:
@@ -95,12 +94,8 @@ class Company:
         for user_id in list(self._ears):
             self._end(user_id, withdrawn=True)
 
-    def _agree(self, account: str) -> None:
-        self._refused.discard(account)
-        self.stir()
-
     def _withdraw(self, account: str) -> None:
-        # The store is behind the log, so a count may still read the earlier answer.
+        # A count that is under way may already have read the earlier answer.
         self._refused.add(account)
         for user_id in [n for n, caller in self.agreed.items() if caller.account == account]:
             del self.agreed[user_id]
