@@ -10,6 +10,7 @@ from functools import partial
 from hexflow.agency.call import Call
 from hexflow.agency.errands import Errands
 from hexflow.agency.guarding import Guard
+from hexflow.agency.looking import look_if_asked
 from hexflow.agency.playback import is_spoken, until_played
 from hexflow.agency.prompting import Prompter
 from hexflow.agency.retelling import as_spoken_prose
@@ -99,6 +100,7 @@ class Answerer:
                 call.afterword = kid_mode.BREAK * is_due
             if answer := self._deflect(call) or await self._errand(call):
                 return answer
+            await look_if_asked(self._prompter.store, self._log, call)
             await self._persist(call)
         except Exception as error:
             return self._failed(call, error)

@@ -26,6 +26,8 @@ class Call:
         self.tags: tuple[str, ...] = ()
         """The emotions that the reply may open with."""
         self.first_words = ""
+        self.notes: list[str] = []
+        """Lines for her note from work that was done before the prompt."""
         self.pictures: tuple[str, ...] = ()
         self.trace = Trace()
         self.is_held_up = False

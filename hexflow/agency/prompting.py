@@ -8,6 +8,7 @@ from datetime import datetime
 
 from hexflow.agency.call import Call
 from hexflow.agency.inner_voice import inner_voice
+from hexflow.agency.looking import sight_lines
 from hexflow.agency.surroundings import surroundings
 from hexflow.log.interface import Log
 from hexflow.memory.overview import Period, feelings, listed_memories
@@ -97,7 +98,8 @@ class Prompter:
         fresh += lore_lines(persona, said, window, frame)
         cues, feeling = self._cues(call, hits, window)
         cues += [f"They sound {call.last.data.manner}."] * bool(call.last.data.manner)
-        for line in fresh + around.lines + cues:
+        around_her = around.lines + sight_lines(self.store, self.log, call, window)
+        for line in call.notes + fresh + around_her + cues:
             turn = Exchange(with_note([*note, line], said))
             if turn.tokens <= frame.room and not (call.for_child and is_unfitting(line)):
                 note.append(line)
@@ -105,7 +107,8 @@ class Prompter:
         window = window.with_room_for(exchange.tokens, frame)
         prompt = window.prompt(frame, exchange.said)
 
-        call.window, call.exchange, call.pictures = window, exchange, around.pictures
+        call.window, call.exchange = window, exchange
+        call.pictures = call.pictures or around.pictures
         call.trace = Trace(
             model=model.name,
             prompt_tokens=opening_tokens(frame.opening)

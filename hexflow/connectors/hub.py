@@ -13,6 +13,7 @@ from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Watcher
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
+from hexflow.mind.sight.remarks import FRESH_FOR, REMARK
 from hexflow.schemas.control import Consent, Erasure, command_event
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.talk import (
@@ -127,7 +128,9 @@ class Hub:
         return await asyncio.to_thread(lambda: self._fit(self.store.unasked(conversation, source)))
 
     def _fit(self, replies: list[Event[Reply]]) -> list[Event[Reply]]:
-        return [fit_to_send(self.store, reply) for reply in replies]
+        stale = self.now() - FRESH_FOR
+        fresh = (r for r in replies if r.data.occasion != REMARK or r.time > stale)
+        return [fit_to_send(self.store, reply) for reply in fresh]
 
     async def notice_presence(self, unlogged: Event[Message]) -> None:
         """A child is in a room even if what they say there is not for her, and is not kept."""

@@ -16,7 +16,7 @@ from hexflow.mind.words import UNSPACED, words
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Assertion
-from hexflow.schemas.talk import Message, Reply, private
+from hexflow.schemas.talk import OWNER, Message, Reply, private
 
 UNCONSENTED_LIFE = timedelta(hours=24)
 _EARLY_BY = timedelta(minutes=15)
@@ -39,7 +39,7 @@ class Plan:
     summaries: Sequence[str] = ()
     commands: Sequence[str] = ()
     inner: Sequence[str] = ()
-    """Of `mind` and `thoughts`, beyond what goes with the messages."""
+    """Of `mind`, `thoughts` and `perception`, beyond what goes with the messages."""
 
     def erasure(self) -> Erasure:
         gone = [message.id for message in self.messages]
@@ -146,6 +146,9 @@ def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
         summaries = [id_ for (id_,) in rows if id_ in summaries]
         inner = [row for row in inner if row[1] in map(private, accounts) or row[2] in accounts]
     plan = plan_messages(store, message_ids, replies=replies, facts=facts, summaries=summaries)
+    if accounts is None or OWNER in accounts:
+        sights = store.rows("SELECT id, words FROM perception WHERE words != ''")
+        inner += [row for row in sights if holds(row[1])]
     return replace(plan, inner=[row[0] for row in inner])
 
 
@@ -171,6 +174,7 @@ def plan_person(store: Store, person: str) -> Plan:
     inner = store.rows(
         f"SELECT id FROM mind WHERE account {_AMONG} OR audience {_AMONG}", _json(subjects) * 2
     )
+    inner += store.rows("SELECT id FROM perception") if OWNER in accounts else []
     return replace(with_echoes(store, plan), commands=commands, inner=[id_ for (id_,) in inner])
 
 
@@ -218,9 +222,13 @@ def expired(store: Store, now: datetime, retention_days: int | None) -> Erasure 
             "LIMIT ?",
             ((now - timedelta(days=retention_days)).timestamp(), _MOST_EXPIRED_AT_ONCE),
         )
-    if not rows:
-        return None
-    return plan_messages(store, [id_ for (id_,) in rows]).expiry()
+    if rows:
+        return plan_messages(store, [id_ for (id_,) in rows]).expiry()
+    if retention_days:
+        oldest = (now - timedelta(days=retention_days)).timestamp()
+        query = "SELECT id FROM perception WHERE at <= ? LIMIT ?"
+        rows = store.rows(query, (oldest, _MOST_EXPIRED_AT_ONCE))
+    return Erasure(ids=tuple(id_ for (id_,) in rows), expired=True) if rows else None
 
 
 def _joins(character: str) -> bool:

@@ -66,6 +66,12 @@ CREATE VIEW pins AS SELECT subject AS message_id FROM (
     SELECT subject, value, max(rowid) FROM commands WHERE type = 'pin' GROUP BY subject
 ) WHERE value;
 
+CREATE TABLE perception (
+    id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, at REAL NOT NULL, words TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX perception_by_time ON perception (at);
+
 -- Profiles, stated ages and children's rooms. No erasure reaches them.
 CREATE TABLE household (id TEXT NOT NULL UNIQUE, body TEXT NOT NULL);
 

@@ -46,6 +46,12 @@ lines:
     - "Well? How was the {what}? Spill it."
   birthday: "Happy birthday, idiot. I just happened to remember, okay?"
   late: "It's late, I know: it was due {when}."
+  back:
+    - "Oh. You're back. I hadn't noticed you were gone."
+    - "There you are. Not that I was watching the chair."
+  waved: "Yes, yes, I see you flapping. ...Hi."
+  tired: "You look like a wrung-out sock. Get some rest, turnip."
+  long_game: "{hours} hours of {what}? Drink some water, gremlin."
 
 examples:
   - user: hey, who's this?

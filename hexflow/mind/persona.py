@@ -55,7 +55,7 @@ class Baseline(Frozen):
 
 
 class Lines(Frozen):
-    """What she says by the clock. It needs no model, so it comes on time and is never garbled."""
+    """What she says unasked. It needs no model, so it comes on time and is never garbled."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -64,6 +64,10 @@ class Lines(Frozen):
     follow_up: Annotated[Wordings, _holding("{what}")] = ("How did the {what} go?",)
     birthday: Wordings = ("Happy birthday!",)
     late: Wordings = ("Sorry, this is late: it was due {when}.",)
+    back: Wordings = ("Welcome back.",)
+    waved: Wordings = ("Hello to you too.",)
+    tired: Wordings = ("You look tired.",)
+    long_game: Wordings = ("That's {hours} hours of {what}. Time for a break?",)
 
 
 class Reaction(Frozen):

@@ -14,7 +14,7 @@ from hexflow.agency.summarising import Summaries
 from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.errors import HexflowError, StorageError
-from hexflow.flows import facts, mind, sentiment, voice
+from hexflow.flows import context, facts, mind, sentiment, voice
 from hexflow.flows.memory import memory_flow
 from hexflow.flows.respond import respond_flow
 from hexflow.flows.steps import Wiring
@@ -217,6 +217,8 @@ class Engine:
             voice.hearing_flow(wiring, self.voice, self.answerer.name)
         if share.leads(voice.SPEAKING):
             voice.speech_flow(wiring, self.voice)
+        if share.leads("sight"):
+            context.context_flow(wiring, self.store, self.inner.nature)
         self.summaries = None
         if self.settings.memory.summaries and share.leads("summaries"):
             self.summaries = summaries_flow(wiring, self.store, self.log, self.llm)

@@ -3,13 +3,14 @@
 from hexflow.errors import UsageError
 
 MODEL_FLOWS = frozenset({"respond", "facts", "summaries", "mind"})
-VOICE_FLOWS = frozenset({"hearing", "speech"})
-FLOWS = MODEL_FLOWS | VOICE_FLOWS | {"sentiment"}
+LIVE_FLOWS = frozenset({"hearing", "speech", "sight"})
+"""They act on the present moment, so they recover nothing and take no part in a replay."""
+FLOWS = MODEL_FLOWS | LIVE_FLOWS | {"sentiment"}
 PARTS = FLOWS | {"http", "discord", "telegram"}
 
-UNSPLIT_FLOWS = frozenset({"summaries", "mind"}) | VOICE_FLOWS
+UNSPLIT_FLOWS = frozenset({"summaries", "mind"}) | LIVE_FLOWS
 """The worker that leads one of these reads all its partitions."""
-EXCLUSIVE_FLOWS = frozenset({"respond", "mind"}) | VOICE_FLOWS
+EXCLUSIVE_FLOWS = frozenset({"respond", "mind"}) | LIVE_FLOWS
 """Two workers would give different results, so the old one stops before the new one starts."""
 
 

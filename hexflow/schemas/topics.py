@@ -15,6 +15,7 @@ from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflect
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.passing import Aside, Noticed, Picture
 from hexflow.schemas.servers import Bookmark, HouseRules
+from hexflow.schemas.sight import Capture, Context, Frame, Gaze, Look, Observation, Seen, Switch
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Posted, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
@@ -45,11 +46,15 @@ AUDIO = Topic("audio.chunks", (Audio, Played), durable=False)
 SPEECH = Topic("speech.chunks", (Sound, Turn), durable=False, ring=64)
 ASIDES = Topic("asides", (Aside, Noticed), durable=False)
 PICTURES = Topic("pictures", (Picture,), durable=False, ring=32)
+FRAMES = Topic("webcam.frames", (Frame,), durable=False, ring=4)
+CAPTURES = Topic("screen.captures", (Capture,), durable=False, ring=4)
+PERCEPTION = Topic("perception", (Observation,), partitions=1)
+CONTEXT = Topic("context", (Context, Gaze, Look, Seen), durable=False, ring=128)
 DELIVERIES = Topic("deliveries", (Delivery,))
 COMMANDS = Topic(
     "commands",
     (
-        *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone),
+        *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone, Switch),
         *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules),
     ),
     partitions=1,
@@ -70,6 +75,10 @@ TOPICS = (
     SPEECH,
     ASIDES,
     PICTURES,
+    FRAMES,
+    CAPTURES,
+    PERCEPTION,
+    CONTEXT,
     DELIVERIES,
     COMMANDS,
     THOUGHTS,

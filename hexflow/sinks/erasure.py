@@ -2,6 +2,7 @@
 
 from hexflow.home.database import Connection
 from hexflow.memory.recall.tables import remove_memories
+from hexflow.schemas import sight
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry, Thought, Timer
@@ -15,6 +16,7 @@ from hexflow.schemas.topics import (
     MESSAGES,
     MIND,
     PAYLOADS,
+    PERCEPTION,
     REPLIES,
     SENTIMENT,
     SUMMARIES,
@@ -34,6 +36,8 @@ def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
         _erase_message(db, event_id)
         _erase_reply(db, event_id)
         _erase_commands(db, "id", event_id)
+        if _deleted(db, "perception", "id", event_id, "id"):
+            _bury(db, event_id, PERCEPTION.name, sight.KEY)
         if not event.data.expired:
             _erase_assertions(db, "id", event_id)
             _erase_assertions(db, "message_id", event_id)

@@ -18,6 +18,7 @@ from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Feedback, Reflection, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.servers import Bookmark, HouseRules
+from hexflow.schemas.sight import Observation, Switch
 from hexflow.schemas.talk import Delivery, Message, Posted, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.erasure import apply_erasure, turned_away
@@ -214,6 +215,12 @@ def _summary(db: Connection, event: Event[Summary]) -> None:
     add_memory(db, Memory(event.id, "summary", event.id, "", "", *place, event.time, summary.text))
 
 
+def _observation(db: Connection, event: Event[Observation]) -> None:
+    seen = event.data
+    row = (event.id, seen.kind, event.time.timestamp(), f"{seen.app}\n{seen.state}".strip())
+    db.execute("INSERT OR IGNORE INTO perception VALUES (?, ?, ?, ?, ?)", (*row, event.as_json()))
+
+
 def _pin(db: Connection, event: Event[Pin]) -> None:
     if _command(db, event, event.data.message_id, event.data.pinned):
         weigh(db, event.data.message_id, pinned=event.data.pinned)
@@ -247,6 +254,8 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Bookmark: lambda db, event: _command(db, event, event.key, event.data.after),
     HouseRules: lambda db, event: _command(db, event, event.key, event.data.model_dump_json()),
     **dict.fromkeys(STANDINGS, _standing),
+    Observation: _observation,
+    Switch: lambda db, event: _command(db, event, event.data.sense, event.data.on),
     Pin: _pin,
     Erasure: apply_erasure,
     Reflection: add_thought,

@@ -53,7 +53,7 @@ def when_due(plan: Plan, timer: Event[Timer], contact: Contact, nature: Nature) 
         if contact.unanswered >= IGNORED_AFTER or now - plan.meant > _STALE:
             return Outcome(_afterwards(plan, "dropped", now))
         sent_today = contact.sent_that_day if contact.day == now.date() else 0
-        if sent_today >= nature.daily_cap or _is_quiet(now, nature):
+        if sent_today >= nature.daily_cap or is_quiet(now, nature):
             due = _next_chance(now, nature, today=sent_today < nature.daily_cap)
             return Outcome(changed(plan, due=due))
         contact = changed(
@@ -70,7 +70,7 @@ def _afterwards(plan: Plan, status: str, now: datetime) -> Plan:
     return changed(plan, due=due, meant=due)
 
 
-def _is_quiet(now: datetime, nature: Nature) -> bool:
+def is_quiet(now: datetime, nature: Nature) -> bool:
     return (now.hour - nature.quiet_from) % 24 < (nature.quiet_until - nature.quiet_from) % 24
 
 

@@ -16,7 +16,7 @@ from hexflow.home.key import KEY_BYTES, recovery_key
 from hexflow.home.settings import LlmSettings, RecallSettings, load_settings, save_settings
 from hexflow.mind.persona import as_yaml
 from hexflow.runtime.engine import Engine, running_engine
-from hexflow.runtime.parts import PARTS, VOICE_FLOWS
+from hexflow.runtime.parts import LIVE_FLOWS, PARTS
 from hexflow.runtime.replay.past_mind import PastMind
 from hexflow.runtime.replay.recording import Recording
 from hexflow.runtime.storage import sole_use
@@ -64,7 +64,7 @@ async def stage(
         }
         answers: Origin = "replay" if llm else "live"
         # What was heard in recorded sound is among the recorded messages.
-        settings, parts = settings.model_copy(update=quiet), PARTS - VOICE_FLOWS
+        settings, parts = settings.model_copy(update=quiet), PARTS - LIVE_FLOWS
         async with running_engine(home, settings, say, answers, parts) as engine:
             yield engine
 

@@ -1,0 +1,1 @@
+"""What she makes of all her senses together."""
