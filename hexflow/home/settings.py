@@ -190,6 +190,11 @@ class VoiceSettings(Section):
     wake_by_name: bool = False
 
 
+class SightSettings(Section):
+    camera: int = Field(default=0, ge=0, le=99)
+    picture_hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+
+
 class BackupSettings(Section):
     daily: bool = True
     keep: int = Field(default=7, ge=1)
@@ -251,6 +256,7 @@ class Settings(Section):
     mind: MindSettings = MindSettings()
     safety: SafetySettings = SafetySettings()
     voice: VoiceSettings = VoiceSettings()
+    sight: SightSettings = SightSettings()
     backup: BackupSettings = BackupSettings()
     kafka: KafkaSettings = KafkaSettings()
     api: ApiSettings = ApiSettings()
