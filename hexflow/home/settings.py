@@ -192,6 +192,7 @@ class VoiceSettings(Section):
 
 class SightSettings(Section):
     camera: int = Field(default=0, ge=0, le=99)
+    models: str | None = None
     picture_hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
 
 

@@ -33,6 +33,8 @@ class RemoteFile:
     size: int
     sha256: str | None = None
     """Without it, the file is checked against the digest that the hub states."""
+    url: str | None = None
+    """Its address, if its makers keep it elsewhere than on the hub."""
 
 
 def models_folder() -> Path:
@@ -96,7 +98,7 @@ def download(file: RemoteFile, target: Path, *, name: str, show: Show) -> None:
 
 def _complete(file: RemoteFile, draft: Path, name: str, show: Show) -> str | None:
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    url = f"{hub}/{file.repo}/resolve/{file.revision}/{file.path}"
+    url = file.url or f"{hub}/{file.repo}/resolve/{file.revision}/{file.path}"
     fruitless, furthest = 0, _size(draft)
     while True:
         try:

@@ -1,0 +1,1 @@
+"""What a camera shows: a face, its expression, and seven gestures."""
