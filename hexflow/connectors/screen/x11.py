@@ -1,0 +1,89 @@
+"""Windows on X11, by the hints that window managers keep (EWMH)."""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+from Xlib import X, display, error
+
+from hexflow.connectors.screen.window import Box, NoScreen, Window
+
+
+class X11:
+    def __init__(self) -> None:
+        try:
+            self._display = display.Display()
+        except (error.DisplayError, error.XauthError, OSError, OverflowError, error.ConnectionClosedError):
+            raise NoScreen(
+                f"The display {os.environ.get('DISPLAY')} cannot be opened. "
+                "Start Hexflow in your desktop session."
+            ) from None
+        self._root = self._display.screen().root
+
+    def active(self) -> Window | None:
+        try:
+            ids = self._property(self._root, "_NET_ACTIVE_WINDOW")
+        except error.ConnectionClosedError:
+            raise NoScreen("The display has closed. Switch the screen on again.") from None
+        if not (ids and ids[0]):
+            return None
+        return self._describe(self._display.create_resource_object("window", ids[0]))
+
+    def stack(self) -> list[Window]:
+        # The tree, unlike the window manager's list, has menus and tooltips too.
+        found = []
+        for frame in reversed(self._root.query_tree().children):
+            try:
+                if frame.get_attributes().map_state == X.IsViewable:
+                    found.append(self._describe(self._client(frame) or frame, frame))
+            except error.XError:
+                continue
+        return [window for window in found if window]
+
+    def idle_seconds(self) -> float:
+        if not self._display.has_extension("MIT-SCREEN-SAVER"):
+            return 0
+        return float(self._root.screensaver_query_info().idle) / 1000
+
+    def close(self) -> None:
+        with suppress(error.ConnectionClosedError):
+            self._display.close()
+
+    def _client(self, window: Any) -> Any:
+        if self._property(window, "WM_STATE"):
+            return window
+        return next(filter(None, map(self._client, window.query_tree().children)), None)
+
+    def _describe(self, window: Any, frame: Any = None) -> Window | None:
+        outer = frame or window
+        try:
+            size = outer.get_geometry()
+            at = self._root.translate_coords(outer, 0, 0)
+        except error.XError:  # It closed meanwhile.
+            return None
+        names = self._text(window, "WM_CLASS").rstrip("\0").split("\0")
+        state = self._property(window, "_NET_WM_STATE") or ()
+        return Window(
+            id=window.id,
+            app=names[-1],
+            title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
+            box=Box(at.x, at.y, at.x + size.width, at.y + size.height),
+            fullscreen=self._display.get_atom("_NET_WM_STATE_FULLSCREEN") in list(state),
+            pid=int((self._property(window, "_NET_WM_PID") or [0])[0]),
+        )
+
+    def _text(self, window: Any, name: str) -> str:
+        value = self._property(window, name)
+        if not isinstance(value, bytes):
+            return ""
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return value.decode("latin-1")
+
+    def _property(self, window: Any, name: str) -> Any:
+        try:
+            found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType, 256)
+        except error.XError:
+            return None
+        return found.value if found else None
