@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from tests.broker import Broker
+from tests.display import xvfb  # noqa: F401
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import Household, InProcess
 

@@ -73,6 +73,13 @@ def _as_list(value: object) -> object:
     return json.loads(value) if value.startswith("[") else value.replace(",", " ").split()
 
 
+def _as_phrases(value: object) -> object:
+    """As `_as_list`, but a space parts nothing."""
+    if isinstance(value, str) and not value.startswith("["):
+        return [phrase.strip() for phrase in value.split(",")]
+    return _as_list(value)
+
+
 def _broker(address: str) -> str:
     found = re.fullmatch(r"(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?", address)
     if not (found and 0 < int(found[2] or 9092) < 65536):
@@ -192,6 +199,7 @@ class VoiceSettings(Section):
 
 class SightSettings(Section):
     camera: int = Field(default=0, ge=0, le=99)
+    skip: Annotated[tuple[str, ...], BeforeValidator(_as_phrases)] = ()
     models: str | None = None
     picture_hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
 

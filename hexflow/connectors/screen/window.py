@@ -31,12 +31,15 @@ class Box(NamedTuple):
         return Box(left, top, right, bottom) if left < right and top < bottom else None
 
 
+_NOWHERE = Box(0, 0, 0, 0)
+
+
 @dataclass(frozen=True)
 class Window:
     id: int
     app: str
     title: str
-    box: Box = Box(0, 0, 0, 0)
+    box: Box = _NOWHERE
     fullscreen: bool = False
     pid: int = 0
 

@@ -13,7 +13,13 @@ class X11:
     def __init__(self) -> None:
         try:
             self._display = display.Display()
-        except (error.DisplayError, error.XauthError, OSError, OverflowError, error.ConnectionClosedError):
+        except (
+            error.DisplayError,
+            error.XauthError,
+            OSError,
+            OverflowError,
+            error.ConnectionClosedError,
+        ):
             raise NoScreen(
                 f"The display {os.environ.get('DISPLAY')} cannot be opened. "
                 "Start Hexflow in your desktop session."

@@ -84,7 +84,9 @@ def _refined(known: Known, title: str) -> Known:
         activity == "writing" and _NOT_WRITING.search(title)
     ):
         activity = "other"
-    return known if activity == known.activity else replace(known, activity=activity, confidence=0.8)
+    return (
+        known if activity == known.activity else replace(known, activity=activity, confidence=0.8)
+    )
 
 
 def _is_prose(title: str) -> bool:

@@ -30,13 +30,11 @@ def find_writing(jpeg: bytes) -> list[Writing]:
         return []
     with _one_at_a_time:
         found = _reader()(picture)
+    if not getattr(found, "txts", None):
+        return []
     return [
         Writing(text, (int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))))
-        for text, (xs, ys) in zip(
-            getattr(found, "txts", None) or (),
-            (corners.T for corners in found.boxes) if getattr(found, "txts", None) else (),
-            strict=True,
-        )
+        for text, (xs, ys) in zip(found.txts, (corners.T for corners in found.boxes), strict=True)
     ]
 
 
