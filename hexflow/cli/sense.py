@@ -1,6 +1,7 @@
 """`hexflow sense`: try one of her senses. Nothing is stored."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -62,3 +63,21 @@ def audio(
             print(one_line(f"{well_formed(file)}: {heard or '(nobody speaks)'}"), flush=True)
     if failed:
         raise typer.Exit(1)
+
+
+@app.command()
+def screen(
+    picture: Annotated[
+        Path | None,
+        typer.Option("--annotate", metavar="FILE", help="Write the window, with what she read."),
+    ] = None,
+    read: Annotated[bool, typer.Option("--read", help="Show the writing in it too.")] = False,
+    wait: Annotated[
+        float, typer.Option(min=0, max=600, help="Seconds in which to go to another window.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Show what she makes of the active window."""
+    from hexflow.cli.sense_screen import show_screen
+
+    show_screen(picture, read=read, wait=wait, as_json=as_json)

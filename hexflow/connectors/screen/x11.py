@@ -1,12 +1,17 @@
 """Windows on X11, by the hints that window managers keep (EWMH)."""
 
 import os
+import re
 from contextlib import suppress
 from typing import Any
 
 from Xlib import X, display, error
 
 from hexflow.connectors.screen.window import Box, NoScreen, Window
+
+_ESCAPE = re.compile(rb"\x1b([ -/]+[0-~])")
+_TWO_BYTES = {b"$(A": "gb2312", b"$(B": "euc_jp", b"$(C": "euc_kr"}
+_ONE_BYTE = {b"-B": "iso8859_2", b"-F": "iso8859_7", b"-L": "iso8859_5", b"-b": "iso8859_15"}
 
 
 class X11:
@@ -82,10 +87,7 @@ class X11:
         value = self._property(window, name)
         if not isinstance(value, bytes):
             return ""
-        try:
-            return value.decode()
-        except UnicodeDecodeError:
-            return value.decode("latin-1")
+        return _decoded(value)
 
     def _property(self, window: Any, name: str) -> Any:
         try:
@@ -93,3 +95,19 @@ class X11:
         except error.XError:
             return None
         return found.value if found else None
+
+
+def _decoded(value: bytes) -> str:
+    """Older programs give Latin-1, or compound text, in which escapes switch the encoding."""
+    with suppress(UnicodeDecodeError):
+        if b"\x1b" not in value:
+            return value.decode()
+    first, *rest = _ESCAPE.split(value)
+    text, encoding = first.decode("latin-1"), "latin-1"
+    for escape, part in zip(rest[::2], rest[1::2], strict=True):
+        encoding = _ONE_BYTE.get(escape, "latin-1" if escape == b"-A" else encoding)
+        if escape in _TWO_BYTES:
+            text += bytes(byte | 0x80 for byte in part).decode(_TWO_BYTES[escape], "replace")
+        else:
+            text += part.decode("utf-8" if escape == b"%G" else encoding, "replace")
+    return text

@@ -15,12 +15,21 @@ GAME_PREFIX = "game:"
 _ENDING = re.compile(r"(\.(exe|bin|app|appimage|desktop|x86_64|x86|x64|scr))+$", re.IGNORECASE)
 _UNREAL = re.compile(r"(client)?-win(64|gdk)-shipping$", re.IGNORECASE)
 _EDITION = re.compile(
-    r"(x?64|x86|32|win|dx\d+|vulkan|desktop|client|stable|beta|nightly|preview|insiders|canary|"
+    r"(x?64|x86|32|win|linux|osx|dx\d+|vulkan|desktop|client|stable|beta|nightly|preview|insiders|canary|"
     r"esr|ce|qt|gtk|gui|bin|app|launcher|\d+)$"
 )
 _SEPARATOR = re.compile(r"\s+[-–—|·•/:]+\s+|: |\s*\|\s*")
-_COUNTER = re.compile(r"^\(\d+\+?\)\s*|\s+and \d+ more pages?$|\s*\(\d+\)$|^[*●•▶]\s*")
-_EDGE_TAIL = re.compile(r"( - (Personal|Work|Profile \d+))? - Microsoft ?Edge$")
+_COUNTER = re.compile(r"^\(\d+\+?\)\s*|\s*\(\d+\)$|^[*●•▶]\s*")
+_BROWSER_NOTE = re.compile(
+    r"( and \d+ more pages?( - [^-]+)?| - (Personal|Work|School|Profile \d+))(?= - Microsoft Edge$)"
+    r"| [-–] (Audio (playing|muted)|Camera or microphone recording|Pinned|(High m|M)emory usage.*?B)"
+)
+_PAGES: tuple[tuple[Activity, str], ...] = (
+    ("coding", r"\b(localhost|127\.0\.0\.1):\d|(Pull Request|Issue) #\d+ - \S+/|\.ipynb\b"),
+    ("coding", r"^\S+/\S+ at \S+ - \S+/"),
+    ("video", r"^Watch .*\b(Season|Episode|S\d+)|(?i:^Picture.in.picture$)"),
+    ("writing", r"\.docx$|^(Edit|Add( New)?) (Post|Page)\b|^(Editing .*|New story) - Medium$"),
+)
 _SOURCE = re.compile(
     r"\w\.(py|ipynb|[cm]?[jt]sx?|rs|go|[ch](pp)?|cc|cs|java|kt|swift|rb|php|lua|sh|ps1|sql|s?css|"
     r"html|vue|json|ya?ml|toml|xml|ini|conf|zig|dart|hs|el)\b(?!\.\w)|\b(Make|Docker)file\b"
@@ -30,7 +39,6 @@ _PROJECT_TEXT = re.compile(r"README|CHANGELOG|CONTRIBUTING|CMakeLists|requiremen
 _FILM = re.compile(r"\.(mkv|mp4|avi|mov|webm|m4v|wmv)\b", re.IGNORECASE)
 _MUSIC = re.compile(r"\.(mp3|flac|ogg|m4a|wav|opus)\b", re.IGNORECASE)
 _NOT_WRITING = re.compile(r"(Libre|Open)Office (Calc|Impress|Draw|Base|Math)|\.(xlsx?|pptx?|ods)\b")
-_LOCAL_SERVER = re.compile(r"\b(localhost|127\.0\.0\.1):\d+")
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,8 @@ def _refined(known: Known, title: str) -> Known:
     if known.role == "browser":
         activity = _page(title)
     elif known.role == "terminal":
-        command = _table("commands").get(_key(title.partition(" ")[0]))
+        words = (_key(part.partition(" ")[0]) for part in _SEPARATOR.split(title))
+        command = next(filter(None, map(_table("commands").get, words)), None)
         editing = re.search(r"\b(n?vim?|nano|emacs|hx)\b", title, re.IGNORECASE)
         activity = command.activity if command else activity
         if editing and _is_prose(title):
@@ -95,20 +104,17 @@ def _is_prose(title: str) -> bool:
 
 def _page(title: str) -> Activity:
     """A site signs a page at one end, so a search or an article about it does not count."""
-    parts = _SEPARATOR.split(_EDGE_TAIL.sub("", title))
+    parts = _SEPARATOR.split(_BROWSER_NOTE.sub("", title))
     for n in range(len(parts) - 1, 0, -1):
         if (signed := _application(parts[n])) and signed.role == "browser":
             parts = parts[:n]
             break
     page = " - ".join(parts)
-    for part in _ends(page):
-        if site := _table("sites").get(_key(re.sub(r"\.(com|org|tv|io|net)$", "", part))):
-            return site.activity
-    if _LOCAL_SERVER.search(page) or re.search(r"(Pull|Merge) Request [#!]\d| at \w+ - \S", page):
-        return "coding" if re.search(r"\w/\w|[#!:]\d", page) else "browsing"
-    if re.search(r"^Watch .*\b(Season|Episode|S\d+)|^Picture.in.picture$", page, re.IGNORECASE):
-        return "video"
-    return "browsing"
+    names = (_key(re.sub(r"\.(com|org|tv|io|net)$", "", part)) for part in _ends(page))
+    site = next(filter(None, map(_table("sites").get, names)), None)
+    if site and site.role != "mixed":
+        return site.activity
+    return next((activity for activity, sign in _PAGES if re.search(sign, page)), "browsing")
 
 
 def _ends(title: str) -> list[str]:
@@ -120,7 +126,7 @@ def _application(program: str) -> Known | None:
     table = _table("apps")
     # Such as org.gnome.TextEditor, and then org.telegram.desktop.
     dotted = program.split(".")[:0:-1] if re.match(r"(org|com|io|net|dev|md|im)\.", program) else []
-    for name in (_UNREAL.sub("", program), *dotted):
+    for name in (_UNREAL.sub("", program), program.partition(" (")[0], *dotted):
         key = _key(name)
         while key:
             if key in table:
