@@ -3,8 +3,10 @@
 import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 from hexflow.agency.call import Call
+from hexflow.home.settings import Settings
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store
 from hexflow.mind.sight.context import SILENT_AFTER
@@ -16,6 +18,12 @@ from hexflow.schemas.talk import OWNER, is_private
 from hexflow.schemas.topics import CONTEXT
 
 LOOK_SECONDS = 30.0
+
+
+def may_show_pictures(settings: Settings) -> bool:
+    """To a model that can see, on this machine or on one that the owner has named."""
+    hosts = ("127.0.0.1", "::1", "localhost", *map(str.lower, settings.sight.picture_hosts))
+    return settings.llm.sees and urlsplit(settings.llm.base_url or "").hostname in hosts
 
 
 def current_context(log: Log) -> Context:
@@ -51,6 +59,9 @@ async def look_if_asked(store: Store, log: Log, call: Call) -> None:
         seen = await _seen(log, Event(look_id, now, KEY, Look(sense=sense), (call.last.id,)))
     if call.for_child and seen.jpeg:
         seen = Seen(problem="pictures are off in kid mode")
+    # On Kafka, the worker that looked may have another model than this one.
+    if seen.jpeg and not may_show_pictures(store.settings):
+        seen = Seen(problem="your model may not be shown pictures")
     call.notes.append(seen_line(sense, seen))
     call.pictures += (seen.jpeg,) * bool(seen.jpeg)
 

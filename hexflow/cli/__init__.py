@@ -22,6 +22,7 @@ from hexflow.cli import (
     persona,
     recordings,
     sense,
+    senses,
     setup,
     talk,
     topics,
@@ -72,6 +73,7 @@ app.add_typer(topics.app, name="topics")
 app.add_typer(explaining.letters, name="dead-letters")
 app.add_typer(models.app, name="models")
 app.add_typer(sense.app, name="sense")
+app.add_typer(senses.app, name="senses")
 app.add_typer(household.app, name="household")
 app.add_typer(persona.app, name="persona")
 

@@ -11,7 +11,7 @@ from hexflow.connectors.terminal.screen import say
 from hexflow.errors import HexflowError
 
 PIN_VARIABLE = "HEXFLOW_PIN"
-_OPEN = frozenset({"run", "doctor"})
+_OPEN = frozenset({"run", "doctor", "senses", "senses off"})
 
 
 def gate_commands(root: Any) -> None:

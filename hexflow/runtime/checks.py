@@ -23,6 +23,7 @@ from hexflow.models.embedded.machine import offers
 from hexflow.models.embedder import embedder_is_cached, load_embedder
 from hexflow.models.llm import Llm
 from hexflow.models.progress import size_text
+from hexflow.runtime.sight_check import camera_in_use, screen_in_use
 from hexflow.runtime.storage import open_log
 from hexflow.schemas.topics import DEAD_LETTERS
 
@@ -183,6 +184,14 @@ def _voice(home: Home) -> str:
     return voice_in_use(home.settings().voice)
 
 
+def _camera(home: Home) -> str:
+    return camera_in_use(home.settings())
+
+
+def _screen(home: Home) -> str:
+    return screen_in_use(home.settings())
+
+
 def _engine_health(home: Home) -> dict[str, str]:
     if address := EngineLock(home).address():
         with suppress(EngineGone):
@@ -200,6 +209,8 @@ _CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (
     ("model", _model, ("settings",)),
     ("embedder", _embedder, ()),
     ("voice", _voice, ("settings",)),
+    ("camera", _camera, ("settings",)),
+    ("screen", _screen, ("settings",)),
     ("engine", _engine, ()),
     ("port", _port, ("settings",)),
     ("discord", _discord, ("settings",)),

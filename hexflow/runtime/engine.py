@@ -14,7 +14,7 @@ from hexflow.agency.summarising import Summaries
 from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.errors import HexflowError, StorageError
-from hexflow.flows import context, facts, mind, sentiment, voice
+from hexflow.flows import context, facts, mind, sentiment, sight, voice
 from hexflow.flows.memory import memory_flow
 from hexflow.flows.respond import respond_flow
 from hexflow.flows.steps import Wiring
@@ -37,6 +37,7 @@ from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
 from hexflow.runtime.persona_file import PersonaFile
 from hexflow.runtime.sharing import Sharing
+from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage import open_storage
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD
@@ -78,6 +79,7 @@ class Engine:
         self.vectors = VectorSink(store, self.recall)
         self.persona = PersonaFile(home, say, history=settings.mind.keeps_persona_history)
         self.voice = VoiceModels(settings.voice, say)
+        self.sight = Sight(home, settings, self.hub, say)
         self.emotions = EmotionReader()
         self.inner = InnerLife(settings, self.persona.current, store)
         prompter = Prompter(
@@ -115,7 +117,8 @@ class Engine:
         task.add_done_callback(self._tasks.discard)
 
     def health(self) -> dict[str, str]:
-        return {part: condition() or "ok" for part, condition in self.conditions.items()}
+        parts = {part: condition() or "ok" for part, condition in self.conditions.items()}
+        return parts | self.sight.board.troubles
 
     async def search(
         self,
@@ -200,6 +203,7 @@ class Engine:
         self._sink.catch_up()
         self.note_household()
         self._sink.catch_up()
+        self.sight.load()
         wiring = Wiring(self.log, self._loop, self.say, share.owns)
         learning = self.settings.facts
         if share.runs("respond"):
@@ -217,7 +221,8 @@ class Engine:
             voice.hearing_flow(wiring, self.voice, self.answerer.name)
         if share.leads(voice.SPEAKING):
             voice.speech_flow(wiring, self.voice)
-        if share.leads("sight"):
+        if share.leads(sight.NAME):
+            sight.sight_flow(wiring, self.sight.models, self.sight.board)
             context.context_flow(wiring, self.store, self.inner.nature)
         self.summaries = None
         if self.settings.memory.summaries and share.leads("summaries"):
@@ -266,6 +271,7 @@ class Engine:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await asyncio.to_thread(self._flows.stop)
+        self.sight.close()
         self.store.end_waiting()
         await asyncio.to_thread(self._sharing.leave)
         await self.llm.close()
@@ -290,4 +296,6 @@ async def running_engine(
         await engine._expire()
         engine.spawn(engine._keep_up())
         engine.spawn(engine.persona.watch())
+        if sight.NAME in parts or settings.kafka.bootstrap:
+            engine.spawn(engine.sight.keep_capturing(engine._awake))
         yield engine

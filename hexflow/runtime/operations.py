@@ -17,6 +17,7 @@ from hexflow.runtime.engine import Engine
 from hexflow.runtime.householding import Householding
 from hexflow.runtime.minding import Minding
 from hexflow.runtime.retrying import Retrying
+from hexflow.runtime.sensing import Sensing
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.talk import OWNER, Message, private, well_formed
 from hexflow.schemas.topics import (
@@ -32,7 +33,7 @@ _MOST_UNREAD = 50_000
 
 
 def operations(engine: Engine) -> dict[str, Operation]:
-    groups = (Operations, Curating, Retrying, Minding, Householding, Calling)
+    groups = (Operations, Curating, Retrying, Minding, Householding, Calling, Sensing)
     return {
         name: getattr(group, name)
         for group in (kind(engine) for kind in groups)

@@ -9,6 +9,7 @@ from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.http.server import http_server
 from hexflow.connectors.reception import Reception
+from hexflow.connectors.sight.websocket import sight_route
 from hexflow.connectors.telegram.bot import TelegramBot
 from hexflow.connectors.voice.websocket import voice_route
 from hexflow.runtime.calling import ready_to_talk
@@ -33,6 +34,7 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
         token=token,
         owner=settings.owner.name,
         health=engine.health,
+        live=engine.sight.board.live,
         search=engine.search,
         metrics=metrics.page,
         rates=Rates(settings.api.messages_per_minute),
@@ -40,6 +42,7 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
     )
     ready = partial(ready_to_talk, engine)
     app.include_router(voice_route(engine.hub, token=token, owner=settings.owner, ready=ready))
+    app.include_router(sight_route(engine.sight.ports, token=token))
     async with AsyncExitStack() as stack:
         stack.enter_context(engine.log.watch(metrics.count))
         if "http" in engine.parts:

@@ -113,3 +113,8 @@ class Switch(Payload):
 
     sense: Sense
     on: bool
+    keeper: str = Field(default="", description="Names the one home that opens its own device.")
+
+
+def sense_of(shot: Shot) -> Sense:
+    return "camera" if isinstance(shot, Frame) else "screen"

@@ -255,7 +255,9 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     HouseRules: lambda db, event: _command(db, event, event.key, event.data.model_dump_json()),
     **dict.fromkeys(STANDINGS, _standing),
     Observation: _observation,
-    Switch: lambda db, event: _command(db, event, event.data.sense, event.data.on),
+    Switch: lambda db, event: _command(
+        db, event, event.data.sense, event.data.keeper if event.data.on else None
+    ),
     Pin: _pin,
     Erasure: apply_erasure,
     Reflection: add_thought,

@@ -19,6 +19,7 @@ from hexflow.connectors.hub import HeldUp, Hub
 from hexflow.errors import HexflowError, StorageError, UsageError
 from hexflow.memory.recall.tables import Kind
 from hexflow.schemas.control import describe
+from hexflow.schemas.sight import Sense
 from hexflow.schemas.talk import Text, TooLong, local_message, message_event
 
 Search = Callable[[str, int, Kind | None, str | None], Awaitable[dict[str, Any]]]
@@ -55,6 +56,7 @@ def create_app(
     token: str,
     owner: str,
     health: Callable[[], dict[str, str]],
+    live: Callable[[], list[Sense]],
     search: Search,
     metrics: Callable[[], bytes],
     rates: Rates,
@@ -74,7 +76,8 @@ def create_app(
     async def healthz(response: Response) -> dict[str, Any]:
         parts = health()
         response.status_code = 503 if hub.refusal() else 200
-        return {"status": "ok" if set(parts.values()) == {"ok"} else "degraded", "parts": parts}
+        status = "ok" if set(parts.values()) == {"ok"} else "degraded"
+        return {"status": status, "parts": parts, "live": live()}
 
     @api.post("/messages", status_code=202)
     async def post_message(request: Request) -> dict[str, str]:

@@ -70,6 +70,7 @@ class Terminal:
         (said,) = self._chat.link.ask("said", conversation=self._chat.conversation)
         prompt: PromptSession[str] = PromptSession(
             [("bold ansicyan", "you> ")],
+            rprompt=self._live_senses(),
             history=InMemoryHistory([harmless(text) for text in said]),
             completer=WordCompleter(list(commands.COMMANDS), sentence=True),
             complete_while_typing=False,
@@ -78,11 +79,17 @@ class Terminal:
         with patch_stdout(raw=True):
             return prompt.prompt(pre_run=lambda: self._start_listening(prompt))
 
+    def _live_senses(self) -> FormattedText:
+        (live,) = self._chat.link.ask("live_senses")
+        return FormattedText([("bold ansired", f"● {' and '.join(live)} live")] if live else [])
+
     def _start_listening(self, prompt: PromptSession[str]) -> None:
         async def listen() -> None:
             while True:
                 await asyncio.sleep(_UNASKED_SECONDS)
                 with suppress(HexflowError):
+                    prompt.rprompt = self._live_senses()
+                    prompt.app.invalidate()
                     for reply in self._chat.unasked():
                         line = f"{self._name}> ", harmless(reply.data.text)
                         print_formatted_text(FormattedText(zip(_HER_STYLES, line, strict=True)))

@@ -48,7 +48,7 @@ def voice_route(
 
     @router.websocket("/api/voice")
     async def voice(socket: WebSocket, user: str = "") -> None:
-        given, subprotocol = _credential(socket)
+        given, subprotocol = credential(socket)
         if not hmac.compare_digest(given.encode(), token.encode()):
             await socket.close(status.WS_1008_POLICY_VIOLATION)
             return
@@ -69,7 +69,7 @@ def voice_route(
     return router
 
 
-def _credential(socket: WebSocket) -> tuple[str, str | None]:
+def credential(socket: WebSocket) -> tuple[str, str | None]:
     """A browser cannot set a header, so it offers the subprotocols `bearer` and the token."""
     match socket.scope.get("subprotocols"):
         case ["bearer", token]:

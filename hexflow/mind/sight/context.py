@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.learned import Sentiment
-from hexflow.schemas.sight import Context, Frame, Observation, Sense, Shot
+from hexflow.schemas.sight import Context, Observation, Sense, Shot, sense_of
 from hexflow.schemas.talk import Message
 
 SILENT_AFTER = timedelta(seconds=15)
@@ -33,7 +33,7 @@ class Senses:
 
     def take(self, event: Event[Payload]) -> None:
         if holds(event, Shot):
-            self._beat("camera" if isinstance(event.data, Frame) else "screen", event)
+            self._beat(sense_of(event.data), event)
         elif holds(event, Observation):
             self._go_on(event.time)
             self._seen[event.data.kind] = event

@@ -24,6 +24,7 @@ from hexflow.schemas.control import DeadLetter
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry
 from hexflow.schemas.learned import Assertion, Sentiment
+from hexflow.schemas.sight import Switch
 from hexflow.schemas.talk import Message, Origin, Reply
 
 _BATCH = 500
@@ -76,7 +77,10 @@ def _is_in_use(home: Home) -> bool:
 
 
 def inputs(recording: Recording) -> Iterator[Event[Payload]]:
-    """What people and models gave. What the flows derive from it is left to them."""
+    """What people and models gave. What the flows derive from it is left to them.
+
+    A recording switches no sense on.
+    """
     present = {event.id for event in recording.events() if holds(event, Message)}
     for event in recording.events():
         data = event.data
@@ -87,7 +91,8 @@ def inputs(recording: Recording) -> Iterator[Event[Payload]]:
             yield replace(event, data=data.model_copy(update={"origin": "replay"}))
         # A fact can outlive its message, and then there is nothing to derive it from.
         elif not (
-            isinstance(data, DeadLetter | Entry) or (is_derived and present & {*event.caused_by})
+            isinstance(data, DeadLetter | Entry | Switch)
+            or (is_derived and present & {*event.caused_by})
         ):
             yield event
 

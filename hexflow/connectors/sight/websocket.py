@@ -1,0 +1,76 @@
+"""A camera at the other end of a WebSocket, such as a browser's."""
+
+import asyncio
+import hmac
+import io
+import time
+from contextlib import suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
+
+from hexflow.connectors.sight.line import FRAMES_PER_SECOND, Shutter, shot_event
+from hexflow.connectors.sight.ports import Port, Ports
+from hexflow.connectors.voice.websocket import credential
+from hexflow.errors import HexflowError, UsageError
+from hexflow.schemas.sight import Frame
+from hexflow.senses.pictures import BadPicture, open_picture
+
+
+def sight_route(ports: Ports, *, token: str) -> APIRouter:
+    router = APIRouter()
+
+    @router.websocket("/api/sight")
+    async def sight(socket: WebSocket) -> None:
+        given, subprotocol = credential(socket)
+        if not hmac.compare_digest(given.encode(), token.encode()):
+            await socket.close(status.WS_1008_POLICY_VIOLATION)
+            return
+        await socket.accept(subprotocol)
+        # Starlette raises RuntimeError for a send that comes after the other end has closed.
+        with suppress(WebSocketDisconnect, RuntimeError):
+            try:
+                with ports.opened("camera") as port:
+                    await socket.send_json({"type": "ready", "rate": FRAMES_PER_SECOND})
+                    await _serve(socket, port)
+                await socket.send_json({"type": "off", "message": port.ending})
+                await socket.close()
+            except HexflowError as error:
+                await socket.send_json({"type": "error", "message": str(error)})
+                await socket.close(status.WS_1008_POLICY_VIOLATION)
+
+    return router
+
+
+async def _serve(socket: WebSocket, port: Port) -> None:
+    looks: list[str] = []
+
+    async def note_looks() -> None:
+        async for look in port.looks():
+            looks.append(look)
+
+    tasks = [asyncio.create_task(note_looks()), asyncio.create_task(_receive(socket, port, looks))]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _receive(socket: WebSocket, port: Port, looks: list[str]) -> None:
+    shutter = Shutter()
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        if (content := message.get("bytes")) is None:
+            raise UsageError("Send each picture as one binary message, such as a JPEG.")
+        if looks or shutter.is_due(time.monotonic()):
+            look = looks.pop(0) if looks else ""
+            if frame := await asyncio.to_thread(_frame, shutter, content, look):
+                port.put(shot_event(frame))
+
+
+def _frame(shutter: Shutter, content: bytes, look: str) -> Frame | None:
+    try:
+        return shutter.frame(open_picture(io.BytesIO(content)), time.monotonic(), look)
+    except BadPicture as error:
+        raise UsageError(f"That picture cannot be used: {error}.") from None
