@@ -10,6 +10,7 @@ from hexflow.schemas.topics import event_from_dict
 
 async def ready_to_talk(engine: Engine, conversation: str) -> None:
     engine.wake_models()
+    engine.sight.attend()
     await engine.voice.ready()
     if "respond" in engine.parts:
         engine.spawn(engine.answerer.warm(conversation, None))

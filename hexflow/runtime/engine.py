@@ -297,5 +297,5 @@ async def running_engine(
         engine.spawn(engine._keep_up())
         engine.spawn(engine.persona.watch())
         if sight.NAME in parts or settings.kafka.bootstrap:
-            engine.spawn(engine.sight.keep_capturing(engine._awake))
+            engine.spawn(engine.sight.keep_capturing())
         yield engine

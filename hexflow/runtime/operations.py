@@ -51,6 +51,7 @@ class Operations:
 
     async def converse(self, message: dict[str, Any], patience: float | None) -> Items:
         self._engine.wake_models()
+        self._engine.sight.attend()
         event = cast(Event[Message], event_from_dict(message))
         async with aclosing(self._engine.hub.converse(event, patience=patience)) as answers:
             async for answer in answers:
@@ -60,6 +61,7 @@ class Operations:
         """Someone is about to speak: load the model, and have it read the window meanwhile."""
         engine = self._engine
         engine.wake_models()
+        engine.sight.attend()
         if "respond" not in engine.parts:
             yield "another worker's model"
             return

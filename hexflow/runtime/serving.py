@@ -53,6 +53,7 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
             engine.say(f"Running {', '.join(sorted(engine.parts))}.")
         engine.inner.is_serving = True
         engine.wake_models()
+        engine.sight.attend()
         engine.persona.current()
         if "respond" in engine.parts:
             engine.spawn(engine.answerer.warm(private(OWNER), None))

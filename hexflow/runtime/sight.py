@@ -31,12 +31,16 @@ class Sight:
             sense: Keeper(sense, self.here, settings.sight, self.board, self.ports)
             for sense in SENSES
         }
+        self._attended = asyncio.Event()
         self._watching = ExitStack()
         self._watching.enter_context(hub.watch(self._note))
 
-    async def keep_capturing(self, awake: asyncio.Event) -> None:
-        """A command that only looks at her memory opens no camera."""
-        await awake.wait()
+    def attend(self) -> None:
+        """For `run` and a chat. No other command opens a camera."""
+        self._attended.set()
+
+    async def keep_capturing(self) -> None:
+        await self._attended.wait()
         await asyncio.gather(*(keeper.run() for keeper in self._keepers.values()))
 
     def load(self) -> None:
