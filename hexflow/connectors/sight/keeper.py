@@ -44,7 +44,7 @@ class Keeper:
                     with self._ports.opened(self._sense) as self._port:
                         await self._capture(self._port)
                 except (HexflowError, OSError) as error:
-                    self._board.report(self._sense, f"The {self._sense} is not live. {error}")
+                    self._board.report(self._sense, str(error))
             # While another source has the sense, this is what notices that it has gone.
             patience = 1 if self._sense in self._ports.open else _RETRY_SECONDS
             with suppress(TimeoutError):
@@ -97,4 +97,4 @@ class Keeper:
                     raise HexflowError(fields["error"])
                 self._board.report(self._sense, None)
                 port.put(cast(Event[Shot], event_from_dict(fields)))
-        raise HexflowError("Its capture process has stopped, and will be started again.")
+        raise HexflowError(f"The {self._sense}'s capture process stopped, and will start again.")

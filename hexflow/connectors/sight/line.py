@@ -67,4 +67,4 @@ class Shutter:
 def _differ(one: NDArray[np.int16], other: NDArray[np.int16]) -> bool:
     change = one - other
     # A camera that adjusts its exposure shifts all cells alike.
-    return np.count_nonzero(abs(change - change.mean()) > _CHANGED_LEVELS) >= _CHANGED_CELLS
+    return int(np.sum(abs(change - change.mean()) > _CHANGED_LEVELS)) >= _CHANGED_CELLS

@@ -69,8 +69,7 @@ class Terminal:
         # The history comes from the store each time: no file holds it, and erasures reach it.
         (said,) = self._chat.link.ask("said", conversation=self._chat.conversation)
         prompt: PromptSession[str] = PromptSession(
-            [("bold ansicyan", "you> ")],
-            rprompt=self._live_senses(),
+            self._prompt(),
             history=InMemoryHistory([harmless(text) for text in said]),
             completer=WordCompleter(list(commands.COMMANDS), sentence=True),
             complete_while_typing=False,
@@ -79,17 +78,19 @@ class Terminal:
         with patch_stdout(raw=True):
             return prompt.prompt(pre_run=lambda: self._start_listening(prompt))
 
-    def _live_senses(self) -> FormattedText:
+    def _prompt(self) -> FormattedText:
         (live,) = self._chat.link.ask("live_senses")
-        return FormattedText([("bold ansired", f"● {' and '.join(live)} live")] if live else [])
+        sign = [("bold ansired", f"[{' and '.join(live)} live] ")] if live else []
+        return FormattedText([*sign, ("bold ansicyan", "you> ")])
 
     def _start_listening(self, prompt: PromptSession[str]) -> None:
         async def listen() -> None:
             while True:
                 await asyncio.sleep(_UNASKED_SECONDS)
                 with suppress(HexflowError):
-                    prompt.rprompt = self._live_senses()
-                    prompt.app.invalidate()
+                    if (message := self._prompt()) != prompt.message:
+                        prompt.message = message
+                        prompt.app.invalidate()
                     for reply in self._chat.unasked():
                         line = f"{self._name}> ", harmless(reply.data.text)
                         print_formatted_text(FormattedText(zip(_HER_STYLES, line, strict=True)))

@@ -6,6 +6,7 @@ import signal
 from contextlib import closing
 from pathlib import Path
 
+import cv2
 import psutil
 import pytest
 from kafka import KafkaAdminClient
@@ -18,11 +19,17 @@ from tests.harness import TOKEN, eventually
 
 
 @pytest.fixture
-def video():
+def video(tmp_path):
     path = Path("../shared/data/head/head_nodding.mp4")
     if not path.exists():
         pytest.skip(f"{path} is absent")
-    return path
+    source, clip = cv2.VideoCapture(str(path)), tmp_path / "clip.mp4"
+    pictures = [source.read()[1] for _ in range(90)]
+    out = cv2.VideoWriter(str(clip), cv2.VideoWriter.fourcc(*"mp4v"), 30, pictures[0].shape[1::-1])
+    for picture in pictures:
+        out.write(picture)
+    out.release()
+    return clip
 
 
 def seen(home):
