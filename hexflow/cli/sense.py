@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from hexflow.cli.options import AsJson
+from hexflow.cli.sense_video import video
 from hexflow.connectors.terminal.screen import one_line, print_json, say
 
 app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
@@ -81,3 +82,6 @@ def screen(
     from hexflow.cli.sense_screen import show_screen
 
     show_screen(picture, read=read, wait=wait, as_json=as_json)
+
+
+app.command()(video)

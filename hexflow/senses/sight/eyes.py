@@ -22,6 +22,7 @@ _EXPRESSION_EVERY = 0.45
 _HAND_IN_USE_EVERY = 0.09
 _HANDS_EVERY = 0.38
 _UNMOVED_EVERY = 0.95
+_MOVEMENT = 12  # Of 255, in any one patch of the picture.
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ class _Watch:
     signs: HandGestures = field(default_factory=HandGestures)
     expression: Smoothed = field(default_factory=Smoothed)
 
-    def is_due(self, look: str, every: float, sketch: Points, *, if_moved: bool = False) -> bool:
+    def is_due(self, look: str, every: float, sketch: Points, unmoved: float = 0) -> bool:
         at, before = self.looked.get(look, (-math.inf, sketch))
-        if if_moved and np.abs(sketch - before).max() < 8:
-            every = _UNMOVED_EVERY
+        if np.abs(sketch - before).max() < _MOVEMENT:
+            every = max(every, unmoved)
         if self.now - at < every:
             return False
         self.looked[look] = self.now, sketch
@@ -81,13 +82,13 @@ class Eyes:
         watch.now = seconds
         changes: list[Observation] = []
         gestures = []
-        if watch.is_due("face", _FACE_EVERY, sketch, if_moved=watch.face is None):
+        if watch.is_due("face", _FACE_EVERY, sketch, 0.18 if watch.face else _UNMOVED_EVERY):
             watch.face = self._finders.face(rgb, watch.face)
             changes += self._presence()
             gestures += watch.head.step(watch.face, seconds)
         in_use = seconds - watch.hand_used < 0.5
         every = _HAND_IN_USE_EVERY if in_use else _HANDS_EVERY
-        if watch.is_due("hands", every, sketch, if_moved=not in_use):
+        if watch.is_due("hands", every, sketch, 0.28 if in_use else _UNMOVED_EVERY):
             watch.hands = tuple(self._finders.hands(rgb))
             gestures += watch.signs.step(watch.hands, watch.face, seconds)
             if watch.signs.is_undecided(watch.hands):
@@ -134,17 +135,21 @@ class Eyes:
         return []
 
     def _hands_in_still(self, rgb: Picture) -> tuple[Hand, ...]:
-        """There is no next frame, so a dark picture is brightened and a tight one gets a margin."""
+        """There is no next frame to correct a slip, so it is brightened and views of it vote."""
         height, width = rgb.shape[:2]
         gain = min(6, 230 / max(1, float(np.percentile(rgb, 99))))
-        bright = np.clip(rgb * max(1, gain), 0, 255).astype(np.uint8)
+        bright = np.clip(rgb * max(1.0, gain), 0, 255).astype(np.uint8)
         centre = np.array([width, height]) / 2
-        for margin in (1.3, 1, 2):
-            side = margin * max(height, width)
-            if hands := self._finders.hands(cut_out(bright, centre, side, round(side))):
-                shift = np.append(centre - side / 2, 0)
-                return tuple(Hand(hand.points + shift) for hand in hands)
-        return ()
+        views = []
+        for margin, mirror in ((1.3, 1), (1, -1), (1.7, -1), (1, 1), (1.3, -1)):
+            side = round(margin * max(height, width))
+            found = self._finders.hands(cut_out(bright, centre, side, side)[:, ::mirror])
+            middle, flip = np.array([side / 2, side / 2, 0]), np.array([mirror, 1, 1])
+            placed = [(hand.points - middle) * flip + np.append(centre, 0) for hand in found]
+            views += [tuple(map(Hand, placed))] if placed else []
+        ayes = [hands for hands in views if any(hand.is_thumbs_up for hand in hands)]
+        noes = [hands for hands in views if hands not in ayes]
+        return next(iter(ayes if len(ayes) >= min(2, len(noes)) and ayes else noes), ())
 
 
 def _expression(name: str, confidence: float) -> Observation:

@@ -1,5 +1,6 @@
 """Faces and hands in a picture, by MediaPipe."""
 
+import math
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def cut_out(rgb: Picture, centre: Points, side: float, size: int, roll: float = 
     # Warping samples single pixels, so it only turns; resizing averages them.
     whole = max(1, round(side))
     matrix = cv2.getRotationMatrix2D((centre[0], centre[1]), float(np.degrees(roll)), whole / side)
-    matrix[:, 2] += whole / 2 - centre
+    matrix[:, 2] = matrix[:, 2] + whole / 2 - centre
     square = cv2.warpAffine(rgb, matrix, (whole, whole))
     how = cv2.INTER_AREA if whole > 2 * size else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(square, (size, size), interpolation=how), np.uint8)
@@ -52,6 +53,7 @@ class Finders:
     def __init__(self, models: SightModels) -> None:
         from mediapipe.tasks.python import vision
 
+        self._framed: Face | None = None
         with quietly():
             self._faces = _load(vision.FaceDetector, vision.FaceDetectorOptions, models.face)
             try:
@@ -69,10 +71,15 @@ class Finders:
 
     def face(self, rgb: Picture, last: Face | None = None) -> Face | None:
         """The face that was at `last`, or else the largest. A close-up steadies its points."""
-        if last and (face := self._close_up(rgb, last)):
-            return face
-        rough = max(self._faces_in(rgb), key=lambda face: face.width, default=None)
-        return rough and self._close_up(rgb, rough)
+        if last and self._framed:
+            # A close-up that followed every frame would feed the points' jitter back into them.
+            drift = math.dist(last.eyes, self._framed.eyes) / last.width
+            if drift > 0.3 or not 0.8 < last.width / self._framed.width < 1.25:
+                self._framed = last
+            if face := self._close_up(rgb, self._framed):
+                return face
+        self._framed = max(self._faces_in(rgb), key=lambda face: face.width, default=None)
+        return self._framed and self._close_up(rgb, self._framed)
 
     def hands(self, rgb: Picture) -> list[Hand]:
         # It logs one more line, at the first hand that it ever finds.

@@ -79,7 +79,8 @@ class HeadGestures:
         self._poses = [pose for pose in self._poses if now - pose.at <= _POSTURE_SECONDS]
         nods = shakes = cocked = leans = False
         if face:
-            self._poses.append(_Pose(now, *face.turn, *face.nose, face.roll, face.width))
+            x, y = face.nose
+            self._poses.append(_Pose(now, *face.turn, x, y, face.roll, face.width))
             nods, shakes = self._swings(now)
             cocked, leans = self._is_cocked(now), self._leans(now)
         # The end of one swing can look like the start of the other.
@@ -105,7 +106,7 @@ class HeadGestures:
         shakes = shakes and _travel(across) > 1.7 * _travel(down)
         if tips < 2:
             return False, shakes
-        if len(strokes(down, 0.055)) >= 3 and _travel(down) > 1.4 * _travel(across):
+        if len(strokes(down, 0.065)) >= 3 and _travel(down) > 1.4 * _travel(across):
             return True, shakes
         # A single nod must be deep and quick, or it is a glance at the keyboard.
         quick = sum(now - at <= 1 for at in times)
@@ -148,6 +149,7 @@ class HandGestures:
             across = [old.fingertips[0] / size for _, old in self._open]
             waves = len(strokes(across, 0.4)) >= 3
             lately = [old.fingertips for at, old in self._open if now - at <= 0.45]
+            lately += [old.fingertips for _, old in self._open[-2:]]
             steady = all(math.dist(tips, hand.fingertips) < 0.4 * size for tips in lately)
             high = face is not None and hand.palm[1] < face.nose[1] and _is_beside(hand, face)
             raised = high and (self._raise.fired or (steady and not self._wave.fired))

@@ -77,7 +77,9 @@ class Hand:
         # Measured along the thumb, so that it holds for a tilted hand.
         along = thumb[:2] / np.linalg.norm(thumb[:2])
         clearance = ((tip - self.points[5:])[:, :2] @ along).min() / self.size
-        return bool(clearance > 0.22 and (self._reach() < 1.05).all())
+        # In a plain fist the knuckles lie side by side, and the thumb may peep over them.
+        stacked = _lean(self.points[5] - self.points[17]) < 45
+        return bool(clearance > (0.12 if stacked else 0.3) and (self._reach() < 1.05).all())
 
     def _reach(self) -> Points:
         """For each finger, over 1 if its tip is further from the wrist than its middle joint."""
