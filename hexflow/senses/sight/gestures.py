@@ -150,7 +150,8 @@ class HandGestures:
             waves = len(strokes(across, 0.4)) >= 3
             lately = [old.fingertips for at, old in self._open if now - at <= 0.45]
             lately += [old.fingertips for _, old in self._open[-2:]]
-            steady = all(math.dist(tips, hand.fingertips) < 0.4 * size for tips in lately)
+            moved = max(math.dist(tips, hand.fingertips) for tips in lately)
+            steady = len(self._open) > 1 and moved < 0.4 * size
             high = face is not None and hand.palm[1] < face.nose[1] and _is_beside(hand, face)
             raised = high and (self._raise.fired or (steady and not self._wave.fired))
             # A hand that stays up after its wave is still that wave.

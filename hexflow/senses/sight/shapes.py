@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +51,7 @@ class Hand:
     points: Points
     """MediaPipe's 21, from the wrist to the little finger's tip, each with its depth."""
 
-    @property
+    @cached_property
     def size(self) -> float:
         return max(1, math.dist(self.points[0], self.points[9]))
 
@@ -58,7 +59,7 @@ class Hand:
     def palm(self) -> Points:
         return np.asarray(self.points[_KNUCKLES, :2].mean(axis=0))
 
-    @property
+    @cached_property
     def fingertips(self) -> Points:
         return np.asarray(self.points[_TIPS, :2].mean(axis=0))
 
