@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from Xlib import X, display, error
@@ -12,6 +13,14 @@ from hexflow.connectors.screen.window import Box, NoScreen, Window
 _ESCAPE = re.compile(rb"\x1b([ -/]+[0-~])")
 _TWO_BYTES = {b"$(A": "gb2312", b"$(B": "euc_jp", b"$(C": "euc_kr"}
 _ONE_BYTE = {b"-B": "iso8859_2", b"-F": "iso8859_7", b"-L": "iso8859_5", b"-b": "iso8859_15"}
+
+
+@contextmanager
+def _connected() -> Iterator[None]:
+    try:
+        yield
+    except error.ConnectionClosedError:
+        raise NoScreen("The display has closed. Log in, and switch the screen on again.") from None
 
 
 class X11:
@@ -31,15 +40,14 @@ class X11:
             ) from None
         self._root = self._display.screen().root
 
+    @_connected()
     def active(self) -> Window | None:
-        try:
-            ids = self._property(self._root, "_NET_ACTIVE_WINDOW")
-        except error.ConnectionClosedError:
-            raise NoScreen("The display has closed. Switch the screen on again.") from None
+        ids = self._property(self._root, "_NET_ACTIVE_WINDOW")
         if not (ids and ids[0]):
             return None
         return self._describe(self._display.create_resource_object("window", ids[0]))
 
+    @_connected()
     def stack(self) -> list[Window]:
         # The tree, unlike the window manager's list, has menus and tooltips too.
         found = []
@@ -51,6 +59,7 @@ class X11:
                 continue
         return [window for window in found if window]
 
+    @_connected()
     def idle_seconds(self) -> float:
         if not self._display.has_extension("MIT-SCREEN-SAVER"):
             return 0

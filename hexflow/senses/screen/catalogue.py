@@ -28,6 +28,12 @@ _PAGES: tuple[tuple[Activity, str], ...] = (
     ("coding", r"\b(localhost|127\.0\.0\.1):\d|(Pull Request|Issue) #\d+ - \S+/|\.ipynb\b"),
     ("coding", r"^\S+/\S+ at \S+ - \S+/"),
     ("video", r"^Watch .*\b(Season|Episode|S\d+)|(?i:^Picture.in.picture$)"),
+    ("video", r"\bon (Vimeo|Crunchyroll|Twitch|Kick)$|^Watch .* - (Netflix|Hulu|Prime Video)\b"),
+    (
+        "chat",
+        r"^(Messenger|Messages|Messaging) - (Facebook|X|LinkedIn)$|^Instagram - (Chats|Direct)",
+    ),
+    ("gaming", r"^(Wordle|Connections|Spelling Bee|The (Mini )?Crossword) - The New York Times$"),
     ("writing", r"\.docx$|^(Edit|Add( New)?) (Post|Page)\b|^(Editing .*|New story) - Medium$"),
 )
 _SOURCE = re.compile(
@@ -62,14 +68,31 @@ def recognise(app: str, title: str) -> Known:
     for part in _ends(title) if known or not program else _ends(title)[:1]:
         if (signed := _application(re.sub(r"\*? v?\d+\.\d.*", "", part))) and signed.role != "host":
             return _refined(replace(signed, confidence=0.7), title)
+    if game := _game_named_in(title):
+        return game
     if _UNREAL.search(program):
         return Known("gaming", _UNREAL.sub("", program), 0.8)
-    if program.startswith("steam_app_") or app.endswith(".x86_64"):
+    if program.startswith("steam_app_") or app.endswith(".x86_64") or "™" in title:
         return Known("gaming", "" if known else program, 0.7)
     name = known.name if known else program.split(".")[-1]
     if _FILM.search(title):
         return Known("video", name, 0.5)
     return Known("coding" if _SOURCE.search(title) else "other", name, 0.5)
+
+
+def _game_named_in(title: str) -> Known | None:
+    """A game's program has a cryptic name, but its title starts with the game's or the series'."""
+    if _SOURCE.search(title) or _FILM.search(title) or re.search(r"\.[a-z]{3,4}\b", title):
+        return None
+    words = title.split()
+    for count in range(min(len(words), 6), 0, -1):
+        key = _key("".join(words[:count]))
+        # One common word, such as Rust or Chess, starts many other titles.
+        if count > 1 or len(words) == 1 or len(key) > 7:
+            found = _table("apps").get(key)
+            if found and found.activity == "gaming":
+                return replace(found, confidence=0.6)
+    return None
 
 
 def _refined(known: Known, title: str) -> Known:
@@ -109,7 +132,7 @@ def _page(title: str) -> Activity:
         if (signed := _application(parts[n])) and signed.role == "browser":
             parts = parts[:n]
             break
-    page = " - ".join(parts)
+    page = _COUNTER.sub("", " - ".join(parts))
     names = (_key(re.sub(r"\.(com|org|tv|io|net)$", "", part)) for part in _ends(page))
     site = next(filter(None, map(_table("sites").get, names)), None)
     if site and site.role != "mixed":

@@ -63,6 +63,9 @@ def _reader() -> Any:
                 "Global.log_level": "critical",
                 "Global.use_cls": False,
                 "Global.max_side_len": 2560,
+                # By default a small window is enlarged, and lines are padded to the longest.
+                "Det.limit_side_len": 64,
+                "Rec.rec_batch_num": 1,
                 # One core, so that a look does not hold up a reply.
                 "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             }
