@@ -21,8 +21,9 @@ _EDITION = re.compile(
 _SEPARATOR = re.compile(r"\s+[-–—|·•/:]+\s+|: |\s*\|\s*")
 _COUNTER = re.compile(r"^\(\d+\+?\)\s*|\s*\(\d+\)$|^[*●•▶]\s*")
 _BROWSER_NOTE = re.compile(
-    r"( and \d+ more pages?( - [^-]+)?| - (Personal|Work|School|Profile \d+))(?= - Microsoft Edge$)"
-    r"| [-–] (Audio (playing|muted)|Camera or microphone recording|Pinned|(High m|M)emory usage.*?B)"
+    r"( and \d+ more pages?( - [^-]+)?| - (Personal|Work|School|Profile \d+))"
+    r"(?= - Microsoft Edge$)"
+    r"| [-–] (Audio (playing|muted)|Camera or microphone recording|Pinned|(High m|M)emory us.*?B)"
 )
 _PAGES: tuple[tuple[Activity, str], ...] = (
     ("coding", r"\b(localhost|127\.0\.0\.1):\d|(Pull Request|Issue) #\d+ - \S+/|\.ipynb\b"),
