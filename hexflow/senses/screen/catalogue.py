@@ -168,7 +168,7 @@ def _key(name: str) -> str:
 @cache
 def _table(section: str) -> dict[str, Known]:
     known = tomllib.loads(files(__package__).joinpath("known.toml").read_text("utf-8"))
-    table = {}
+    table: dict[str, Known] = {}
     for activity, roles in known[section].items():
         for role, entries in roles.items():
             for entry in re.split(r"[;\n]", entries):
