@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hexflow.agency.looking import may_show_pictures
+from hexflow.agency.looking import LOOK_SECONDS, may_show_pictures
 from hexflow.errors import HexflowError
 from hexflow.home.folder import Home
 from hexflow.home.settings import Settings
@@ -96,7 +96,8 @@ class BadFrame(HexflowError):
 def _read(jpeg: str) -> str:
     from hexflow.senses.screen.reading import read_text
 
-    return read_text(base64.b64decode(jpeg))
+    # The top of a full page, in time, is worth more than all of it too late.
+    return read_text(base64.b64decode(jpeg), LOOK_SECONDS / 2)
 
 
 def _give_way() -> None:

@@ -50,7 +50,6 @@ lines:
     - "Oh. You're back. I hadn't noticed you were gone."
     - "There you are. Not that I was watching the chair."
   waved: "Yes, yes, I see you flapping. ...Hi."
-  tired: "You look like a wrung-out sock. Get some rest, turnip."
   long_game: "{hours} hours of {what}? Drink some water, gremlin."
 
 examples:

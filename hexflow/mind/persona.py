@@ -66,7 +66,6 @@ class Lines(Frozen):
     late: Wordings = ("Sorry, this is late: it was due {when}.",)
     back: Wordings = ("Welcome back.",)
     waved: Wordings = ("Hello to you too.",)
-    tired: Wordings = ("You look tired.",)
     long_game: Wordings = ("That's {hours} hours of {what}. Time for a break?",)
 
 

@@ -45,6 +45,10 @@ class Capture(Shot):
     withheld: bool = Field(default=False, description="It is private, so nothing of it is here.")
 
 
+STRONG = 0.8
+"""The confidence from which a negative expression is believed."""
+
+
 class Observation(Payload):
     """A change in what she sees. It is all that is kept of the camera and the screen."""
 
@@ -52,7 +56,7 @@ class Observation(Payload):
 
     kind: Literal["presence", "expression", "gesture", "activity"]
     value: str = Field(
-        description="`arrived` or `left`; `positive`, `neutral`, `negative` or `tired`; one of the "
+        description="`arrived` or `left`; `positive`, `neutral` or `negative`; one of the "
         "seven gestures; or an activity."
     )
     confidence: float = Field(default=1, ge=0, le=1)

@@ -36,8 +36,8 @@ def seen(kind, value, **details):
 
 def test_voice_wins_over_sight_and_sight_over_text_until_each_is_stale():
     senses = Senses()
-    face = FRAME, seen("presence", "arrived"), seen("expression", "tired")
-    felt, said = Sentiment(sentiment=0.9, emotions=()), message("Hi", manner="loud").data
+    face = FRAME, seen("presence", "arrived"), seen("expression", "positive")
+    felt, said = Sentiment(sentiment=-0.9, emotions=()), message("Hi", manner="loud").data
 
     feelings = [
         merged(senses, 0, *face, felt, said),
@@ -46,8 +46,27 @@ def test_voice_wins_over_sight_and_sight_over_text_until_each_is_stale():
         merged(senses, 400),
     ]
 
-    assert [each.feeling for each in feelings] == ["loud", "tired", "positive", ""]
+    assert [each.feeling for each in feelings] == ["loud", "positive", "negative", ""]
     assert [each.live for each in feelings] == [("camera",), ("camera",), (), ()]
+
+
+@pytest.mark.parametrize(
+    ("usual", "seconds", "confidence", "feeling"),
+    [
+        ("neutral", 120, 0.9, "negative"),
+        ("neutral", 120, 0.6, ""),
+        ("neutral", 10, 0.9, ""),
+        ("negative", 120, 0.9, ""),
+    ],
+)
+def test_a_negative_face_counts_only_if_strong_and_unusual(usual, seconds, confidence, feeling):
+    senses = Senses()
+    merged(senses, 0, FRAME, seen("presence", "arrived"), seen("expression", usual))
+    for second in range(seconds):
+        merged(senses, second, FRAME)
+
+    low = seen("expression", "negative", confidence=confidence)
+    assert merged(senses, seconds, low).feeling == feeling
 
 
 def test_time_played_outlasts_a_short_break_but_not_a_long_one():

@@ -17,7 +17,8 @@ from hexflow.senses.pictures import as_jpeg
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-FRAMES_PER_SECOND = 10
+FRAMES_PER_SECOND = 7
+"""Nods, shakes and waves need about six."""
 STILL_SECONDS = 2.0
 """Between frames, while nothing moves."""
 

@@ -97,6 +97,8 @@ class VoiceChat:
                 self._screen.hint(_HINTS[held])
             self._send(channel, moment)
             self._show(channel)
+            if not number % MOMENTS_PER_SECOND:
+                self._screen.senses(*self._link.ask("live_senses"))
             if moment.is_spent and self._waiting.is_over_after(1 / MOMENTS_PER_SECOND):
                 return
 

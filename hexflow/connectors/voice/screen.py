@@ -24,6 +24,7 @@ class Screen:
         self._over_her: list[Text] = []
         """Lines that wait for the reply that they cut short: only it knows how much was heard."""
         self._hint = ""
+        self._senses = ""
 
     @contextmanager
     def showing(self) -> Iterator[None]:
@@ -45,6 +46,14 @@ class Screen:
         if not self._console.is_terminal:
             say(f"{self.name} is listening. {hint}")
         self._refresh()
+
+    def senses(self, live: list[str]) -> None:
+        sign = f"[{' and '.join(live)} live] " if live else ""
+        if sign != self._senses:
+            self._senses = sign
+            if not self._console.is_terminal:
+                say(sign.strip() or "[no sense live]")
+            self._refresh()
 
     def show(self, news: Payload) -> None:
         match news:
@@ -95,5 +104,7 @@ class Screen:
     def _refresh(self) -> None:
         if self._console.is_terminal:
             draft = [self._hers(self._draft.text)] if self._draft else []
-            state = Text(f"[{self._state}] {self._hint}", "dim")
+            state = Text.assemble(
+                (self._senses, "bold red"), (f"[{self._state}] {self._hint}", "dim")
+            )
             self._live.update(Text("\n").join([*draft, *self._over_her, state]), refresh=True)

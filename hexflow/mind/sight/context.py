@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.learned import Sentiment
-from hexflow.schemas.sight import Context, Observation, Sense, Shot, sense_of
+from hexflow.schemas.sight import STRONG, Context, Observation, Sense, Shot, sense_of
 from hexflow.schemas.talk import Message
 
 SILENT_AFTER = timedelta(seconds=15)
@@ -18,6 +18,8 @@ _LASTS = {
 # A look at a wiki does not end three hours in a game.
 _LONGEST_BREAK = timedelta(minutes=10)
 _SURE_ENOUGH = 0.5
+# Many a face at rest reads as negative, so it counts only in one that mostly looks otherwise.
+_KNOWN_AFTER, _HABITUAL_SHARE = timedelta(minutes=1), 1 / 3
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Senses:
     _felt: Event[Sentiment] | None = None
     _spells: dict[tuple[str, str], tuple[datetime, datetime]] = field(default_factory=dict)
     """When each recent activity began, and when it was last going on."""
+    _watched: timedelta = timedelta()
+    _watched_negative: timedelta = timedelta()
 
     def take(self, event: Event[Payload]) -> None:
         if holds(event, Shot):
@@ -61,7 +65,7 @@ class Senses:
         score = felt.sentiment if felt else 0
         feelings = {
             "voice": said.manner if said else "",
-            "face": face.value if face and face.confidence >= _SURE_ENOUGH else "",
+            "face": face.value if face and self._is_telling(face) else "",
             "text": "positive" if score > 0.3 else "negative" if score < -0.3 else "",
         }
         source = next((s for s, word in feelings.items() if word not in ("", "neutral")), "")
@@ -79,9 +83,23 @@ class Senses:
         if shot.data.last:
             self.end(sense)
             return
+        if sense == "camera":
+            self._watch_face(shot.time - self._beats.get(sense, shot.time))
         self._beats[sense] = shot.time
         if sense == "screen":
             self._go_on(shot.time)
+
+    def _watch_face(self, span: timedelta) -> None:
+        presence, face = self._seen.get("presence"), self._seen.get("expression")
+        if face and presence and presence.data.value == "arrived" and span < SILENT_AFTER:
+            self._watched += span
+            self._watched_negative += span * (face.data.value == "negative")
+
+    def _is_telling(self, face: Observation) -> bool:
+        if face.value != "negative":
+            return face.confidence >= _SURE_ENOUGH
+        is_unusual = self._watched_negative < self._watched * _HABITUAL_SHARE
+        return face.confidence >= STRONG and self._watched >= _KNOWN_AFTER and is_unusual
 
     def _go_on(self, now: datetime) -> None:
         self._spells = {k: s for k, s in self._spells.items() if now - s[1] < _LONGEST_BREAK}

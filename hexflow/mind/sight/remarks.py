@@ -50,8 +50,6 @@ class Remarker:
                 return "back"
         if context.gesture == "wave" != before.gesture:
             return "waved"
-        if context.feeling == "tired" != before.feeling:
-            return "tired"
         is_long = context.since and now - context.since >= _LONG_GAME
         if context.activity == "gaming" and is_long and context.since != self._game_since:
             return "long-game"

@@ -10,7 +10,7 @@ from hexflow.schemas.sight import Context, Seen, Sense
 _SEE = "You see: "
 _NOTHING = f"{_SEE}nothing new."
 _READ_TOKENS = 300
-_LOOKS = {"positive": "they look cheerful", "negative": "they look low", "tired": "they look tired"}
+_LOOKS = {"positive": "they look cheerful", "negative": "they look low"}
 _GESTURES = {
     "wave": "they wave",
     "head_cock": "they tilt their head",

@@ -1,16 +1,21 @@
 """The writing in a picture, by PaddleOCR's models, which come inside the rapidocr package."""
 
 import io
+import math
 import os
 import threading
+import time
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from hexflow.errors import HexflowError
 from hexflow.senses.pictures import open_picture
 
 NO_EXTRA = "Seeing the screen needs an extra. Install it with: pip install 'hexflow[screen]'"
+_SURE = 0.5
 _one_at_a_time = threading.Lock()
 
 
@@ -20,22 +25,33 @@ class Writing:
     box: tuple[int, int, int, int]
 
 
-def read_text(jpeg: bytes) -> str:
-    return as_lines(find_writing(jpeg))
+def read_text(jpeg: bytes, seconds: float = math.inf) -> str:
+    return as_lines(find_writing(jpeg, seconds))
 
 
-def find_writing(jpeg: bytes) -> list[Writing]:
+def find_writing(jpeg: bytes, seconds: float = math.inf) -> list[Writing]:
+    """From the top down, for as long as `seconds` allows, and at least the first piece."""
+    deadline = time.monotonic() + seconds
     picture = open_picture(io.BytesIO(jpeg))
     if min(picture.size) < 8:
         return []
     with _one_at_a_time:
-        found = _reader()(picture)
-    if not getattr(found, "txts", None):
-        return []
-    return [
-        Writing(text, (int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))))
-        for text, (xs, ys) in zip(found.txts, (corners.T for corners in found.boxes), strict=True)
-    ]
+        reader, writing = _reader(), []
+        from rapidocr.utils.process_img import get_rotate_crop_image
+
+        bgr = np.ascontiguousarray(np.asarray(picture)[..., ::-1])
+        boxes = getattr(reader(bgr, use_det=True, use_rec=False), "boxes", None)
+        for corners in sorted([] if boxes is None else boxes, key=lambda box: box[:, 1].min()):
+            piece = get_rotate_crop_image(bgr, corners.astype(np.float32))
+            read = reader(piece, use_det=False, use_rec=True)
+            if getattr(read, "txts", None) and read.txts[0].strip() and read.scores[0] >= _SURE:
+                (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+                writing.append(
+                    Writing(read.txts[0], (int(left), int(top), int(right), int(bottom)))
+                )
+            if time.monotonic() > deadline:
+                break
+    return writing
 
 
 def as_lines(writing: list[Writing]) -> str:

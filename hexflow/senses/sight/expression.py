@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hexflow.errors import HexflowError
+from hexflow.schemas.sight import STRONG
 from hexflow.senses.sight.finders import cut_out, unloadable
 from hexflow.senses.sight.quiet import quietly
 from hexflow.senses.sight.shapes import Face, Picture, Points
@@ -75,17 +76,18 @@ class Smoothed:
     def __init__(self) -> None:
         self._chances = np.full(len(EXPRESSIONS), 1 / len(EXPRESSIONS))
         self._at: float | None = None
-        self._told = ""
+        self._told, self._told_confidence = "", 0.0
 
     def step(self, chances: Points, now: float) -> tuple[str, float] | None:
-        """The expression and its confidence, if it has changed."""
+        """The expression and its confidence, if it has changed or become strongly negative."""
         elapsed = 0.5 if self._at is None else min(now - self._at, 1)
         self._at = now
         self._chances += (chances - self._chances) * (1 - math.exp(-elapsed / _MEMORY_SECONDS))
         name, confidence = likeliest(self._chances)
-        if name == self._told or confidence < _SURE:
+        has_grown = name == "negative" and self._told_confidence < STRONG <= confidence
+        if (name == self._told and not has_grown) or confidence < _SURE:
             return None
-        self._told = name
+        self._told, self._told_confidence = name, confidence
         return name, confidence
 
 

@@ -18,7 +18,7 @@ _ARRIVES_AFTER = 0.4
 _LEAVES_AFTER = 5.0
 # Seconds between looks. Each is a little under a round figure, since frames come unevenly.
 _FACE_EVERY = 0.06
-_EXPRESSION_EVERY = 0.45
+_EXPRESSION_EVERY = 0.8
 _HAND_IN_USE_EVERY = 0.09
 _HANDS_EVERY = 0.38
 _UNMOVED_EVERY = 0.95

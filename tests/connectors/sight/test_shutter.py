@@ -22,10 +22,10 @@ def test_a_noisy_still_room_gives_few_frames_but_never_none():
     assert gaps.min() >= 1 and gaps.max() < 5
 
 
-def test_motion_brings_ten_frames_a_second_at_once():
+def test_motion_brings_seven_frames_a_second_at_once():
     times = sent(lambda now: 50 + int(max(0, now - 3) * 60))
 
-    assert 28 <= sum(times > 3) <= 31
+    assert 19 <= sum(times > 3) <= 22
 
 
 def test_the_busiest_picture_stays_under_a_megabyte():

@@ -28,3 +28,11 @@ def test_an_interrupted_reply_comes_before_the_line_that_cut_it_short(capsys):
 
 def test_the_line_is_shown_even_if_the_reply_never_comes(capsys):
     assert shown(capsys, DRAFT, OVER_HER) == ["you> Stop."]
+
+
+def test_a_live_sense_is_shown_when_it_changes(capsys):
+    screen = Screen(gives_reasons=lambda: True)
+    for live in ([], ["camera"], ["camera"], []):
+        screen.senses(live)
+
+    assert capsys.readouterr().err.splitlines() == ["[camera live]", "[no sense live]"]

@@ -131,3 +131,11 @@ def test_an_expression_must_last_to_count():
     told = [smoothed.step(chances, n / 2) for n, chances in enumerate(faces)]
 
     assert [change[0] for change in told if change] == ["neutral", "positive"]
+
+
+def test_a_negative_expression_is_told_once_more_when_it_is_strong():
+    smoothed = Smoothed()
+
+    told = [smoothed.step(np.array([0.05, 0.05, 0.9]), n / 2) for n in range(20)]
+
+    assert [change[1] >= 0.8 for change in told if change] == [False, True]
