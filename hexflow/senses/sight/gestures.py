@@ -104,6 +104,8 @@ class HeadGestures:
         tips = len(strokes(_smooth(times, [pose.pitch for pose in poses]), 0.05))
         shakes = turns >= 3 and len(strokes(across, 0.09)) >= 3
         shakes = shakes and _travel(across) > 1.7 * _travel(down)
+        # Dropped frames hide a turn, which must not make two shakes of one.
+        shakes = shakes or (self._shake.fired and turns >= 2)
         if tips < 2:
             return False, shakes
         if len(strokes(down, 0.065)) >= 3 and _travel(down) > 1.4 * _travel(across):
