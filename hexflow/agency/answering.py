@@ -9,6 +9,7 @@ from functools import partial
 
 from hexflow.agency.call import Call
 from hexflow.agency.errands import Errands
+from hexflow.agency.executive import Executive
 from hexflow.agency.guarding import Guard
 from hexflow.agency.looking import look_if_asked
 from hexflow.agency.playback import is_spoken, until_played
@@ -56,10 +57,17 @@ class _Speechless(HexflowError):
 
 class Answerer:
     def __init__(
-        self, llm: Llm, prompter: Prompter, log: Log, say: Callable[[str], None], settings: Settings
+        self,
+        llm: Llm,
+        prompter: Prompter,
+        executive: Executive,
+        log: Log,
+        say: Callable[[str], None],
+        settings: Settings,
     ) -> None:
         self._llm = llm
         self._prompter = prompter
+        self._executive = executive
         self._errands = Errands(prompter.store, log, prompter.nature)
         self._guard = Guard(prompter.store, log)
         self._log = log
@@ -98,7 +106,7 @@ class Answerer:
             if call.young:
                 is_due = await asyncio.to_thread(self._guard.is_break_due, call)
                 call.afterword = kid_mode.BREAK * is_due
-            if answer := self._deflect(call) or await self._errand(call):
+            if answer := self._deflect(call) or await self._errand(call) or await self._task(call):
                 return answer
             await look_if_asked(self._prompter.store, self._log, call)
             await self._persist(call)
@@ -158,6 +166,24 @@ class Answerer:
         call.speak(Speech(words, words, ()))
         call.offers_to_erase = done.offers_to_erase
         return Answer((*done.commands, call.reply("answered")), call.window)
+
+    async def _task(self, call: Call) -> Answer | None:
+        def progress(doing: str) -> None:
+            draft = Partial(
+                reply_id=call.reply_id, source=call.last.data.source, text="", doing=doing
+            )
+            self._publish(call, draft, f"{call.seconds}")
+
+        if (words := await self._executive.work(call, progress)) is None:
+            return None
+        # A skill may have written them, and no skill gets past the safety rules.
+        situation = replace(situation_of([call.last.data.text]), for_child=call.for_child)
+        screen = Screen(self.name(), situation)
+        call.speak(screen.passed(Speech(words, words, ()), finished=True))
+        call.guard = "filtered" if screen.has_cut else ""
+        call.exchange = Exchange(spoken(call.owed), "", tuple(owed.id for owed in call.owed))
+        reply = call.reply("answered")
+        return Answer((reply,), call.window_after(reply.data))
 
     async def _persist(self, call: Call) -> None:
         """Try until there is a reply, or it is clear that these messages will never get one."""
@@ -238,7 +264,7 @@ class Answerer:
                 if screen.has_cut:
                     break
                 if speech.text and speech.text != call.speech.text and call.speak(speech):
-                    shown = plain_opening(speech.text) if retells else speech.text
+                    shown = plain_opening(call.speech.text) if retells else call.speech.text
                     self._show(call, shown, f"{attempt}.{len(output)}")
         # The first such reply has shown its reasoning. The next is held back until that ends.
         if not screen.has_cut:

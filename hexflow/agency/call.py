@@ -8,8 +8,10 @@ from datetime import datetime
 
 from hexflow.mind.safety.crisis import Crisis
 from hexflow.mind.speech import Speech
+from hexflow.mind.tasks import sources_line, without_links
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.mind.window import Exchange, Window
+from hexflow.schemas.actions import Citation
 from hexflow.schemas.event import Event, P
 from hexflow.schemas.talk import Guarding, Message, Outcome, Reply, Trace, reply_id
 
@@ -28,6 +30,7 @@ class Call:
         self.first_words = ""
         self.notes: list[str] = []
         """Lines for her note from work that was done before the prompt."""
+        self.citations: tuple[Citation, ...] = ()
         self.pictures: tuple[str, ...] = ()
         self.trace = Trace()
         self.is_held_up = False
@@ -56,6 +59,8 @@ class Call:
 
     def speak(self, speech: Speech) -> bool:
         """Note how far she has come. False if the call was withdrawn, and must show nothing."""
+        if self.citations:
+            speech = replace(speech, text=without_links(speech.text).rstrip())
         with self._lock:
             if not self._withdrawn:
                 self.speech = speech
@@ -81,12 +86,13 @@ class Call:
         message = self.last.data
         speech = Speech("", "", ()) if outcome == "declined" else self.speech
         afterword = self.afterword if outcome == "answered" else ""
+        sources = sources_line(self.citations) if outcome == "answered" else ""
         reply = Reply(
             conversation=message.conversation,
             audience=message.audience,
             source=message.source,
             source_id=message.source_id,
-            text=f"{speech.text} {afterword}" if afterword else speech.text,
+            text=(f"{speech.text} {afterword}" if afterword else speech.text) + sources,
             written=speech.written,
             emotions=speech.emotions,
             outcome=outcome,

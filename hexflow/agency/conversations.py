@@ -13,6 +13,7 @@ from hexflow.agency.prompting import MOST_OVERHEARD
 from hexflow.errors import StorageError
 from hexflow.mind.errands import errand_in
 from hexflow.mind.safety.crisis import Crisis, crisis_in
+from hexflow.mind.tasks import calls_it_off
 from hexflow.mind.window import Exchange, Window
 from hexflow.schemas.control import Consent, Erasure, Link, Stop, dead_letter
 from hexflow.schemas.event import Event, Payload, holds
@@ -250,7 +251,9 @@ def _joins(owed: Sequence[Event[Message]], new: Event[Message]) -> bool:
     """Whether one reply can serve a further message: it goes one way, to one audience."""
     first = owed[0].data
     same_way = (first.source, first.audience) == (new.data.source, new.data.audience)
-    is_errand = errand_in(owed[-1].data.text) or errand_in(new.data.text)
+    is_theirs = owed[-1].data.account == new.data.account
+    takes_it_back = is_theirs and calls_it_off(new.data.text)
+    is_errand = errand_in(owed[-1].data.text) or (errand_in(new.data.text) and not takes_it_back)
     # Each call of the OpenAI route waits for an answer of its own.
     stands_alone = is_errand or first.source == "openai"
     return same_way and not stands_alone and len(owed) < MOST_OWED_AT_ONCE

@@ -14,7 +14,7 @@ from hexflow.log.interface import Log
 from hexflow.memory.overview import Period, feelings, listed_memories
 from hexflow.memory.recall.search import Hit, Recall
 from hexflow.memory.store import Store
-from hexflow.mind.cues import UNKNOWN, asks_about_self, asks_the_time, cue_for
+from hexflow.mind.cues import NEVER_TOLD, UNKNOWN, asks_about_self, asks_the_time, cue_for
 from hexflow.mind.errands import asks_for_important, mood_asked_since
 from hexflow.mind.inner.heard import Heard
 from hexflow.mind.lore import lore_lines
@@ -44,6 +44,7 @@ from hexflow.senses.emotion import EmotionReader
 MOST_OVERHEARD = 20
 _MESSAGES_LOADED = 100
 _NOTE_TOKENS = 120
+_NOT_KNOWN = (UNKNOWN.note, NEVER_TOLD.note)
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,12 @@ class Prompter:
         fresh = [line for line in _context(call.last.data, hits) if line not in window.noted]
         fresh += lore_lines(persona, said, window, frame)
         cues, feeling = self._cues(call, hits, window)
+        if call.notes and not is_tender(window):
+            # What she has just looked up outranks a cue to say that she does not know.
+            cues, call.first_words = [line for line in cues if line not in _NOT_KNOWN], ""
         cues += [f"They sound {call.last.data.manner}."] * bool(call.last.data.manner)
         around_her = around.lines + sight_lines(self.store, self.log, call, window)
-        for line in call.notes + fresh + around_her + cues:
+        for line in fresh + around_her + cues + call.notes:
             turn = Exchange(with_note([*note, line], said))
             if turn.tokens <= frame.room and not (call.for_child and is_unfitting(line)):
                 note.append(line)

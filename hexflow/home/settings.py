@@ -127,6 +127,27 @@ class LlmSettings(Section):
         return self.vision and bool(self.base_url)
 
 
+class RoleSettings(Section):
+    """A model for one job. What is unset is as under `llm`."""
+
+    base_url: WebAddress | None = None
+    model: str | None = None
+    api_key: Secret | None = None
+
+    def over(self, llm: LlmSettings) -> LlmSettings:
+        # The voice's key, model and context mean nothing to another server.
+        fresh = dict.fromkeys(["api_key", "model"]) if self.base_url else {}
+        changes = fresh | {name: value for name, value in self if value is not None}
+        return llm.model_copy(update=changes | {"context": None}) if changes else llm
+
+
+class AgencySettings(Section):
+    plan: Literal["cued", "questions", "never"] = "cued"
+    rounds: int = Field(default=12, ge=1, le=12)
+    seconds: float = Field(default=180, gt=0)
+    refine: bool = False
+
+
 class FactsSettings(Section):
     enabled: bool = True
     llm_share: float = Field(default=0.3, ge=0, le=1)
@@ -259,6 +280,9 @@ class TelegramSettings(Section):
 class Settings(Section):
     owner: OwnerSettings = OwnerSettings()
     llm: LlmSettings = LlmSettings()
+    planner: RoleSettings = RoleSettings()
+    narrator: RoleSettings = RoleSettings()
+    agency: AgencySettings = AgencySettings()
     facts: FactsSettings = FactsSettings()
     recall: RecallSettings = RecallSettings()
     memory: MemorySettings = MemorySettings()

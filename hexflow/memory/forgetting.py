@@ -39,7 +39,7 @@ class Plan:
     summaries: Sequence[str] = ()
     commands: Sequence[str] = ()
     inner: Sequence[str] = ()
-    """Of `mind`, `thoughts` and `perception`, beyond what goes with the messages."""
+    """Of `mind`, `thoughts`, `actions` and `perception`, beyond what goes with the messages."""
 
     def erasure(self) -> Erasure:
         gone = [message.id for message in self.messages]
@@ -134,7 +134,8 @@ def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
     facts = found("assertions", holds, "text", "evidence", own=True)
     replies = store.by_id(Reply, "replies", found("replies", holds, "text", "written"))
     summaries = found("summaries", holds, "text")
-    texts = store.rows("SELECT id, audience, account, words FROM mind WHERE words != ''")
+    held = "SELECT id, audience, account, words FROM {} WHERE words != ''"
+    texts = [row for table in ("mind", "actions") for row in store.rows(held.format(table))]
     inner = [(id_, audience, account) for id_, audience, account, text in texts if holds(text)]
     if accounts is not None:
         # Elsewhere, the same words are her talk with someone else.
@@ -174,6 +175,7 @@ def plan_person(store: Store, person: str) -> Plan:
     inner = store.rows(
         f"SELECT id FROM mind WHERE account {_AMONG} OR audience {_AMONG}", _json(subjects) * 2
     )
+    inner += store.rows(f"SELECT id FROM actions WHERE account {_AMONG}", _json(accounts))
     inner += store.rows("SELECT id FROM perception") if OWNER in accounts else []
     return replace(with_echoes(store, plan), commands=commands, inner=[id_ for (id_,) in inner])
 

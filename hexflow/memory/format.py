@@ -66,6 +66,16 @@ CREATE VIEW pins AS SELECT subject AS message_id FROM (
     SELECT subject, value, max(rowid) FROM commands WHERE type = 'pin' GROUP BY subject
 ) WHERE value;
 
+CREATE TABLE actions (
+    id TEXT NOT NULL UNIQUE, type TEXT NOT NULL, message_id TEXT NOT NULL,
+    conversation TEXT NOT NULL, account TEXT NOT NULL, audience TEXT NOT NULL, at REAL NOT NULL,
+    words TEXT NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX actions_by_message ON actions (message_id);
+CREATE INDEX actions_by_account ON actions (account, type);
+CREATE TABLE action_sources (source_id TEXT, id TEXT, PRIMARY KEY (source_id, id)) WITHOUT ROWID;
+CREATE INDEX action_sources_by_holder ON action_sources (id);
+
 CREATE TABLE perception (
     id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, at REAL NOT NULL, words TEXT NOT NULL,
     body TEXT NOT NULL

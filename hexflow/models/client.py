@@ -138,6 +138,9 @@ class Client:
             content = (choice.get("delta") or choice.get("message") or {}).get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
+            for call in (choice.get("message") or {}).get("tool_calls") or ():
+                content = _as_act(content, call["function"])
+                break
             timings = chunk.get("timings") or {}
             piece = Piece(content, timings.get("prompt_n", 0), timings.get("prompt_ms", 0) / 1000)
         except (AttributeError, LookupError, TypeError):
@@ -169,6 +172,14 @@ class Client:
             raise ModelDown(f"{self.who} cannot be reached{why}.") from None
         except (httpx.HTTPError, OSError):
             raise ModelDown(f"{self.who} dropped the connection.") from None
+
+
+def _as_act(thought: str, function: dict[str, Any]) -> str:
+    """A native tool call, in the form that a server without them is asked to write."""
+    arguments = function.get("arguments")
+    if isinstance(arguments, str):
+        arguments = _parsed(arguments.encode(errors="replace") or b"{}")
+    return json.dumps({"thought": thought, "tool": function["name"], "arguments": arguments})
 
 
 def _data(line: bytes) -> bytes:

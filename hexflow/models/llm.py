@@ -27,6 +27,8 @@ class Llm:
         self, settings: LlmSettings, say: Callable[[str], None], *, quiet_seconds: float = 3
     ) -> None:
         self._settings = settings
+        self._say = say
+        self._siblings: list[Llm] = []
         self._backend: Backend = (
             RemoteModel(settings.base_url, settings, say)
             if settings.base_url
@@ -39,11 +41,27 @@ class Llm:
         self._opening: asyncio.Task[ModelInfo] | None = None
         self._overflowed: dict[ModelInfo, int] = {}
 
+    def sibling(self, settings: LlmSettings) -> "Llm":
+        """The model for another job. They may share a machine, so live replies still go first."""
+        if settings == self._settings:
+            return self
+        other = Llm(settings, self._say)
+        other._scheduler = self._scheduler
+        self._siblings.append(other)
+        return other
+
+    @property
+    def is_embedded(self) -> bool:
+        return not self._settings.base_url
+
     def start(self) -> None:
         """Begin loading the model or probing the server. Until then, every other call waits."""
         if not self._started.is_set():
             self._open()
             self._started.set()
+        for sibling in self._siblings:
+            # It loads when it is first asked.
+            sibling._started.set()
 
     async def started(self) -> None:
         await self._started.wait()
@@ -111,11 +129,22 @@ class Llm:
         async with self._scheduler.live(conversation, self._backend.handover):
             return await self._whole(_question(chat, schema, max_tokens), "background", "")
 
+    async def choose_tool(
+        self, chat: Chat, *, conversation: str, tools: Sequence[Mapping[str, Any]], max_tokens: int
+    ) -> str:
+        """`consult` with native tool calls. One comes as `{"thought", "tool", "arguments"}`."""
+        offered = [{"type": "function", "function": dict(tool)} for tool in tools]
+        request = _question(chat, None, max_tokens) | {"tools": offered}
+        async with self._scheduler.live(conversation, self._backend.handover):
+            return await self._whole(request, "background", "")
+
     async def quiet(self) -> None:
         """Wait until a background call could start."""
         await self._scheduler.quiet_spell()
 
     async def close(self) -> None:
+        for sibling in self._siblings:
+            await sibling.close()
         self._closed = True
         self._started.set()
         if self._opening:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from hexflow.agency.answering import Answerer
+from hexflow.agency.executive import Executive
 from hexflow.agency.narrating import Narrator
 from hexflow.agency.prompting import Prompter
 from hexflow.agency.summarising import Summaries
@@ -85,7 +86,10 @@ class Engine:
         prompter = Prompter(
             store, log, self.recall, self.emotions, self.persona.current, self.inner.nature
         )
-        self.answerer = Answerer(self.llm, prompter, log, say, settings)
+        self.planner = self.llm.sibling(settings.planner.over(settings.llm))
+        self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
+        self.executive = Executive(self.planner, store, log)
+        self.answerer = Answerer(self.llm, prompter, self.executive, log, say, settings)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,
@@ -238,7 +242,7 @@ class Engine:
             mind.clock_flow(wiring, store, self._awake, inner.reaches)
         if self._answers == "live" and ("monologue" in on or "beliefs" in on):
             pool, afterwards = wiring.pool("narrator"), self.answerer.warm_again
-            narrator = Narrator(self.llm, store, self.log, pool, inner.who, afterwards)
+            narrator = Narrator(self._narrator, store, self.log, pool, inner.who, afterwards)
             mind.narrator_flow(wiring, store, narrator)
 
     async def _expire(self) -> None:

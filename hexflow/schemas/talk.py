@@ -133,6 +133,7 @@ class Partial(Payload):
     source: str
     text: Text
     emotion: str = ""
+    doing: Text = Field(default="", description="What she is busy with, while there is no text.")
     aloud: bool = Field(default=False, description="Whether it is to be spoken.")
     last: bool = Field(default=False, description="Whether a spoken one is now whole.")
 

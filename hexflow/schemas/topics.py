@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hexflow.errors import HexflowError, UsageError
+from hexflow.schemas import actions
 from hexflow.schemas.control import Consent, DeadLetter, Erasure, Link, Pin, Stop, Study
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
@@ -50,6 +51,7 @@ FRAMES = Topic("webcam.frames", (Frame,), durable=False, ring=4)
 CAPTURES = Topic("screen.captures", (Capture,), durable=False, ring=4)
 PERCEPTION = Topic("perception", (Observation,), partitions=1)
 CONTEXT = Topic("context", (Context, Gaze, Look, Seen), durable=False, ring=128)
+ACTIONS = Topic("actions", actions.ACTIONS)
 DELIVERIES = Topic("deliveries", (Delivery,))
 COMMANDS = Topic(
     "commands",
@@ -69,6 +71,7 @@ TOPICS = (
     SENTIMENT,
     FACTS,
     SUMMARIES,
+    ACTIONS,
     REPLIES,
     PARTIALS,
     AUDIO,

@@ -3,12 +3,14 @@
 from hexflow.home.database import Connection
 from hexflow.memory.recall.tables import remove_memories
 from hexflow.schemas import sight
+from hexflow.schemas.actions import Knowledge
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry, Thought, Timer
 from hexflow.schemas.learned import Assertion, Summary
 from hexflow.schemas.talk import Reply
 from hexflow.schemas.topics import (
+    ACTIONS,
     COMMANDS,
     DELIVERIES,
     FACTS,
@@ -23,7 +25,7 @@ from hexflow.schemas.topics import (
     THOUGHTS,
     topic_of,
 )
-from hexflow.sinks import inner
+from hexflow.sinks import actions, inner
 
 
 def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
@@ -36,6 +38,8 @@ def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
         _erase_message(db, event_id)
         _erase_reply(db, event_id)
         _erase_commands(db, "id", event_id)
+        for gone_id, key in actions.remove(db, event_id, expired=event.data.expired):
+            _bury(db, gone_id, ACTIONS.name, key)
         if _deleted(db, "perception", "id", event_id, "id"):
             _bury(db, event_id, PERCEPTION.name, sight.KEY)
         if not event.data.expired:
@@ -54,7 +58,8 @@ def turned_away(db: Connection, event: Event[Payload]) -> bool:
     """Catch an event that was on its way when it, or its cause, was erased."""
     if isinstance(event.data, Erasure):
         return False
-    outlives_expiry = isinstance(event.data, Assertion | Summary | Pin | Entry | Thought | Timer)
+    learned = Assertion | Summary | Knowledge | Pin | Entry | Thought | Timer
+    outlives_expiry = isinstance(event.data, learned)
     query = "SELECT 1 FROM erased WHERE id = ? AND NOT (expired AND ?)"
     # Numbers such as her mood outlive the message that moved them.
     ids = (event.id, *(event.data.sources if isinstance(event.data, Entry) else event.caused_by))

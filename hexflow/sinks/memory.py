@@ -12,6 +12,7 @@ from hexflow.home.database import Connection
 from hexflow.log.interface import Log, Record, Tombstone, Unreadable, offsets_after
 from hexflow.memory.recall.tables import Kind, Memory, add_memory, weigh
 from hexflow.memory.store import Store
+from hexflow.schemas.actions import ACTIONS
 from hexflow.schemas.control import Consent, Erasure, Link, Pin, Stop, Study, dead_letter
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
@@ -21,6 +22,7 @@ from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.sight import Observation, Switch
 from hexflow.schemas.talk import Delivery, Message, Posted, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
+from hexflow.sinks.actions import add_action
 from hexflow.sinks.erasure import apply_erasure, turned_away
 from hexflow.sinks.inner import add_entry, add_thought
 
@@ -258,6 +260,7 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Switch: lambda db, event: _command(
         db, event, event.data.sense, event.data.keeper if event.data.on else None
     ),
+    **dict.fromkeys(ACTIONS, add_action),
     Pin: _pin,
     Erasure: apply_erasure,
     Reflection: add_thought,

@@ -217,6 +217,8 @@ class _Handler(BaseHTTPRequestHandler):
         if stream:
             return self._end(self._event({}, "stop") + b"data: [DONE]\n\n")
         message = {"role": "assistant", "content": "".join(c for c in chunks if isinstance(c, str))}
+        for fields in (chunk for chunk in chunks if isinstance(chunk, dict)):
+            message |= {key: fields[key] for key in fields.keys() & {"tool_calls"}}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         return self._send(Status(200, self._completion("chat.completion", choice)))
 

@@ -1,0 +1,79 @@
+"""What a tool is, whom it acts for, and what it gives back."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hexflow.memory.people import Scope
+from hexflow.schemas.actions import Citation
+from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.talk import Message
+
+Arguments = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Asker:
+    message: Event[Message]
+    scope: Scope
+    """The memories that may come up where they asked."""
+    is_owner: bool
+    for_child: bool
+
+    @property
+    def place(self) -> dict[str, Any]:
+        """The fields that every `Action` has."""
+        return {"account": self.message.data.account, "audience": self.message.data.audience}
+
+
+@dataclass(frozen=True)
+class Use:
+    """One run of a tool."""
+
+    asker: Asker
+    arguments: Arguments
+    id: str
+    """The same after a restart, so derive the ids of events from it."""
+    deadline: float
+    """On the loop's clock. Report what there is by then: the run is cancelled soon after."""
+    progress: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    events: Sequence[Event[Payload]] = ()
+    """They reach the log together with the outcome, or not at all."""
+    sources: Sequence[str] = ()
+    """The ids of the memories whose words it holds."""
+    citations: Sequence[Citation] = ()
+    verbatim: bool = False
+    """The text is her answer as it stands, and the task ends."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON Schema. Arguments that do not fit it never reach `run`."""
+    run: Callable[[Use], Awaitable[Result]]
+    """The words of a `HexflowError` that it raises become the observation."""
+    is_cued: Callable[[str], object]
+    """Whether a message may want it. It sees every message, so it must be quick."""
+    doing: str = "Working on it"
+    is_for: Callable[[Asker], bool] = lambda asker: True
+    asks: Callable[[Arguments], str] | None = None
+    """The question that the owner must say yes to before each run."""
+    acts_outside: bool = False
+    """It has an effect beyond its events, so a run that a crash cut short is not tried again."""
+
+
+Toolbox = Callable[[], Iterable[Tool]]
+"""Asked for each message, since skills and servers come and go. It must not block."""
+
+
+def texts(**descriptions: str) -> dict[str, Any]:
+    """The schema of arguments that are all text, and all needed."""
+    properties = {name: {"type": "string", "description": d} for name, d in descriptions.items()}
+    return {"type": "object", "properties": properties, "required": list(properties)}
