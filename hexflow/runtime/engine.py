@@ -40,6 +40,7 @@ from hexflow.runtime.persona_file import PersonaFile
 from hexflow.runtime.sharing import Sharing
 from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage import open_storage
+from hexflow.runtime.toolboxes import toolboxes
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD
 from hexflow.schemas.talk import Origin
@@ -89,6 +90,7 @@ class Engine:
         self.planner = self.llm.sibling(settings.planner.over(settings.llm))
         self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
         self.executive = Executive(self.planner, store, log)
+        self.executive.toolboxes += toolboxes(self)
         self.answerer = Answerer(self.llm, prompter, self.executive, log, say, settings)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,

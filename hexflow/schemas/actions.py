@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from hexflow.schemas.event import Frozen, Payload
+from hexflow.schemas.inner import Plan
 from hexflow.schemas.talk import Text
 
 
@@ -98,4 +99,16 @@ class Knowledge(Action):
         return f"{self.text} (source: {self.source})" if self.source else self.text
 
 
-ACTIONS = (TaskPlan, Act, Outcome, Refinement, Knowledge)
+class Scheduled(Action):
+    """A reminder that a tool has set. The `mind` flow takes it up."""
+
+    TYPE = "task.scheduled"
+
+    plan: Plan
+
+    @property
+    def words(self) -> str:
+        return self.plan.text
+
+
+ACTIONS = (TaskPlan, Act, Outcome, Refinement, Knowledge, Scheduled)

@@ -91,7 +91,7 @@ TOPICS = (
 DURABLE_TOPICS = tuple(topic for topic in TOPICS if topic.durable)
 INBOUND_GROUPS = ("sentiment", "facts")
 """The consumer groups that read every inbound message."""
-MIND_INPUTS = (MESSAGES, REPLIES, THOUGHTS, COMMANDS)
+MIND_INPUTS = (MESSAGES, REPLIES, THOUGHTS, ACTIONS, COMMANDS)
 
 PAYLOADS = {payload.TYPE: payload for topic in TOPICS for payload in topic.payloads}
 _TOPIC_BY_PAYLOAD = {payload: topic for topic in TOPICS for payload in topic.payloads}

@@ -1,12 +1,13 @@
 """What a tool is, whom it acts for, and what it gives back."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hexflow.memory.people import Scope
 from hexflow.schemas.actions import Citation
-from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.event import Event, P, Payload
 from hexflow.schemas.talk import Message
 
 Arguments = Mapping[str, Any]
@@ -37,6 +38,10 @@ class Use:
     deadline: float
     """On the loop's clock. Report what there is by then: the run is cancelled soon after."""
     progress: Callable[[str], None]
+
+    def event(self, data: P, *distinction: str) -> Event[P]:
+        """An event that this run leaves behind."""
+        return self.asker.message.causes(data, self.id, *distinction)
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,11 @@ class Tool:
 
 Toolbox = Callable[[], Iterable[Tool]]
 """Asked for each message, since skills and servers come and go. It must not block."""
+
+
+def cue(pattern: str) -> Callable[[str], object]:
+    """It is compiled when it is first needed, which keeps her start quick."""
+    return lambda text: re.search(pattern, text.replace("’", "'"), re.I)
 
 
 def texts(**descriptions: str) -> dict[str, Any]:

@@ -12,8 +12,9 @@ from hexflow.mind.inner.reminders import Remind, is_a_time
 from hexflow.mind.inner.requests import CancelReminder, GiveTime, Request
 from hexflow.mind.inner.when import Unclear, moment_in
 from hexflow.mind.words import stem, words
-from hexflow.schemas.event import derive_id
+from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.inner import Contact, Nature, Plan, PlanKind
+from hexflow.schemas.talk import Message
 
 MOST_PENDING = 100
 """For one person."""
@@ -66,7 +67,7 @@ def requested(request: Request, heard: Heard, now: datetime, own: list[Plan]) ->
             case Remind() if len(own) < MOST_PENDING:
                 what, moment = request.read(now)
                 due = moment.at if moment else now + _WAITS_FOR_A_TIME
-                plan = _plan(heard, "reminder", heard.event.id, due, what)
+                plan = plan_for(heard.event, "reminder", heard.event.id, due, what)
                 given_up = [changed(earlier, status="dropped") for earlier in untimed]
                 return [*given_up, plan if moment else changed(plan, status="untimed")]
             case GiveTime(said) if untimed and now <= untimed[0].due:
@@ -148,7 +149,7 @@ def _follow_up(heard: Heard, sentence: str, now: datetime) -> Plan | None:
     due = moment.at + _ASKS_AFTER
     if not moment.has_clock:
         due = max(due, moment.at.replace(hour=_EVENING_HOUR, minute=0, second=0))
-    return _plan(heard, "follow-up", found["noun"], due, found["what"])
+    return plan_for(heard.event, "follow-up", found["noun"], due, found["what"])
 
 
 def _birthday(heard: Heard, sentence: str, now: datetime) -> Plan | None:
@@ -163,7 +164,7 @@ def _birthday(heard: Heard, sentence: str, now: datetime) -> Plan | None:
     if not when or when.grain != "day" or ("born" in found[0] and not re.search(r"\d", said)):
         return None
     day = f"{when.day.day} {MONTHS[when.day.month - 1]}"
-    return _plan(heard, "birthday", "", next_birthday(day, now), day)
+    return plan_for(heard.event, "birthday", "", next_birthday(day, now), day)
 
 
 def _spelt_out(found: re.Match[str]) -> str:
@@ -172,13 +173,15 @@ def _spelt_out(found: re.Match[str]) -> str:
     return f"{day} {MONTHS[month - 1]}" if 0 < month <= 12 and (day > 12 or day == month) else ""
 
 
-def _plan(heard: Heard, kind: PlanKind, distinction: str, due: datetime, text: str) -> Plan:
-    said = heard.event.data
+def plan_for(
+    message: Event[Message], kind: PlanKind, distinction: str, due: datetime, text: str
+) -> Plan:
+    said = message.data
     return Plan(
         subject=derive_id(kind, said.account, said.audience, distinction),
         audience=said.audience,
         account=said.account,
-        sources=(heard.event.id,),
+        sources=(message.id,),
         kind=kind,
         due=due,
         meant=due,

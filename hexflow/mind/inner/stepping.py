@@ -11,6 +11,7 @@ from hexflow.mind.inner.relationships import after_exchange, after_feedback, jok
 from hexflow.mind.inner.requests import GiveTime, SetZone, request_in
 from hexflow.mind.inner.style import after_message
 from hexflow.mind.safety.crisis import crisis_in
+from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.control import Consent, Erasure
 from hexflow.schemas.event import Event, Payload, derive_id, holds
 from hexflow.schemas.inner import (
@@ -37,7 +38,7 @@ from hexflow.schemas.learned import Sentiment
 from hexflow.schemas.talk import Message, Reply, is_private
 
 KEY = "mind"
-INPUTS = (Message, Reply, Thought, Timer, Dismiss, Feedback, Zone, Consent, Erasure)
+INPUTS = (Message, Reply, Thought, Scheduled, Timer, Dismiss, Feedback, Zone, Consent, Erasure)
 _MOST_LATE = timedelta(days=30)
 
 Change = Entry | Event[Reply]
@@ -100,6 +101,8 @@ class _Mind:
         elif holds(event, Dismiss):
             for plan in self._ledger.all(Plan, subject=event.data.plan):
                 yield changed(plan, status="cancelled")
+        elif holds(event, Scheduled):
+            yield event.data.plan
         elif holds(event, Feedback):
             yield from self._take_to_heart(event.data)
         elif holds(event, Zone):

@@ -1,0 +1,20 @@
+"""The tools that an engine gives her."""
+
+from typing import TYPE_CHECKING
+
+from hexflow.agency.tools.reckoning import ARITHMETIC
+from hexflow.agency.tools.remembering import memory_tools
+from hexflow.agency.tools.timing import clock_tools
+from hexflow.agency.tools.tool import Toolbox
+
+if TYPE_CHECKING:
+    from hexflow.runtime.engine import Engine
+
+
+def toolboxes(engine: "Engine") -> list[Toolbox]:
+    built_in = [
+        ARITHMETIC,
+        *clock_tools(engine.store, engine.inner.nature),
+        *memory_tools(engine.store, engine.recall),
+    ]
+    return [lambda: built_in]
