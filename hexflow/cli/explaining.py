@@ -48,6 +48,7 @@ def _causes(reply: dict[str, Any]) -> list[Branch]:
         branches.append((f"her mood: {mood_line(feeling)}", []))
     if feeling and (score := feeling["closeness"]) is not None:
         branches.append((f"their relationship: {level(score)}, {score:.1f}", []))
+    branches += filter(None, map(_step, reply["steps"]))
     memories: list[Branch] = [
         (f"{m['score']:.2f} {m['kind']} {(m['time'] or '')[:10]} {m['user']}: {m['text']}", [])
         for m in reply["recalled"]
@@ -59,6 +60,23 @@ def _causes(reply: dict[str, Any]) -> list[Branch]:
     ]
     sizes = f"about {reply['prompt_tokens']} tokens in, {reply['reply_tokens']} out"
     return [*branches, (f"{reply['model']}, {sizes}" if reply["model"] else "no model", times)]
+
+
+def _step(step: dict[str, Any]) -> Branch | None:
+    match step["type"]:
+        case "task.plan":
+            tools = ", ".join(step["tools"]) or "no tool"
+            return f"planned: {step['action']} ({tools})", [(each, []) for each in step["steps"]]
+        case "task.act":
+            thought: list[Branch] = [(step["thought"], [])] * bool(step["thought"])
+            return f"round {step['round']}: {step['tool']} {step['arguments']}", thought
+        case "task.outcome":
+            verb = "asked" if step["awaits_a_yes"] else "failed" if step["failed"] else "gave"
+            pages: list[Branch] = [(page["url"], []) for page in step["citations"]]
+            return f"round {step['round']} {verb}: {step['text'][:500]}", pages
+        case "task.refinement":
+            return f"refined to: {step['text']}", []
+    return None
 
 
 def _print_tree(branches: list[Branch], indent: str) -> None:

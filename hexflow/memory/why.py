@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from hexflow.errors import HexflowError
+from hexflow.memory.actions import actions_for
 from hexflow.memory.store import Store
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Assertion
@@ -27,6 +28,11 @@ def explain(store: Store, event_id: str | None) -> dict[str, Any]:
         **reply.data.model_dump(include={"conversation", "text", "emotions", "outcome", "reason"}),
         "occasion": reply.data.occasion,
         "messages": [_heard(store, m) for m in store.by_id(Message, "messages", reply.caused_by)],
+        "steps": [
+            {"type": step.data.TYPE} | step.data.model_dump(mode="json")
+            for cause in reply.caused_by
+            for step in actions_for(store, cause)
+        ],
         **reply.data.trace.model_dump(),
         "milliseconds": dict(sorted(reply.data.trace.milliseconds.items(), key=itemgetter(1))),
         "recalled": [_memory(store, recalled) for recalled in reply.data.trace.recalled],

@@ -137,6 +137,11 @@ class Partial(Payload):
     aloud: bool = Field(default=False, description="Whether it is to be spoken.")
     last: bool = Field(default=False, description="Whether a spoken one is now whole.")
 
+    @property
+    def shown(self) -> str:
+        """For a chat that can edit its message."""
+        return self.text or (self.doing and f"{self.doing}…")
+
 
 class Notice(Payload):
     """Word that a reply is held up. The messages in `caused_by` are still owed an answer."""

@@ -10,6 +10,7 @@ from hexflow.flows import facts
 from hexflow.runtime.retrying import Retrying
 from tests.fakes.llm_server import Status
 from tests.harness import Household
+from tests.tasks import script_task
 
 
 def test_why_and_filters_work_on_the_replayed_sample(home, llm, tmp_path):
@@ -100,3 +101,12 @@ def test_the_allowance_comes_back_with_time():
     rates.admit("Ann")
     with pytest.raises(HTTPException):
         rates.admit("Ann")
+
+
+def test_why_shows_each_step_of_a_task(home, llm):
+    script_task(llm, ("arithmetic", {"expression": "17 * 23"}))
+    home.chat("What is 17 * 23?")
+
+    shown = home.run("why").stdout
+
+    assert "planned: do it (arithmetic)" in shown and "round 1 gave: 391" in shown

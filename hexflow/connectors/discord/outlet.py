@@ -82,7 +82,7 @@ class Outlet:
         if not heard or reply_id in self._refused:
             return
         posting = self._posting(reply_id, draft.caused_by)
-        posting.text, posting.answers = draft.data.text, heard[-1]
+        posting.text, posting.answers = draft.data.shown, heard[-1]
         if posting.visible or posting.text.strip():
             self._queue(reply_id, partial(self._show_draft, reply_id, posting))
 

@@ -87,7 +87,7 @@ class Outlet:
         if not heard:
             return
         posting = self._posting(draft.data.reply_id)
-        posting.text, posting.answers = draft.data.text, heard[-1].message
+        posting.text, posting.answers = draft.data.shown, heard[-1].message
         if posting.text.strip() and not posting.is_queued:
             posting.is_queued = True
             self._typing.end(draft.caused_by)

@@ -12,13 +12,14 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console
+from rich.text import Text
 
 from hexflow.connectors.terminal import commands
 from hexflow.connectors.terminal.chat import SOURCE, Chat
 from hexflow.connectors.terminal.screen import harmless, one_line, say, undisturbed
 from hexflow.errors import HexflowError
 from hexflow.schemas.event import Event, holds
-from hexflow.schemas.talk import Message, Notice, Reply, addition
+from hexflow.schemas.talk import Message, Notice, Partial, Reply, addition
 from hexflow.schemas.topics import event_from_dict
 
 _UNASKED_SECONDS = 2
@@ -121,6 +122,9 @@ class Terminal:
                     self._show(event.data.text)
                     self._end_line()
                     self._console.print(one_line(event.data.reason), style="dim")
+                    waiting.start()
+                elif holds(event, Partial) and event.data.doing:
+                    waiting.update(Text(one_line(event.data.doing), "dim"))
                     waiting.start()
                 else:
                     self._show(event.data.text)

@@ -103,7 +103,7 @@ class Screen:
 
     def _refresh(self) -> None:
         if self._console.is_terminal:
-            draft = [self._hers(self._draft.text)] if self._draft else []
+            draft = [self._hers(self._draft.shown)] if self._draft else []
             state = Text.assemble(
                 (self._senses, "bold red"), (f"[{self._state}] {self._hint}", "dim")
             )
