@@ -21,6 +21,7 @@ from hexflow.home.settings import Settings
 from hexflow.runtime.engine import running_engine
 from hexflow.schemas.talk import OWNER, local_message, message_event, named_account
 from hexflow.schemas.topics import topic_named
+from tests import forked
 
 COMMAND = [sys.executable, "-m", "hexflow"]
 TOKEN = "test-token"
@@ -69,6 +70,8 @@ def decrypted_pages(path):
 class Household:
     def __init__(self, path, llm_url):
         self.path = path
+        self.forks = forked.IS_SAFE
+        """Unset it where a fresh interpreter matters, as for its hash seed or its exit."""
         self.env = {
             "HEXFLOW_HOME": str(path),
             "HEXFLOW_LLM__BASE_URL": llm_url,
@@ -92,15 +95,14 @@ class Household:
 
     def run(self, *arguments, input="", status=0):
         """Run a command. With `status=None`, any exit status will do."""
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            input=input,
-            env=os.environ | self.env,
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=240,
-        )
+        words, options = [*map(str, arguments)], {"env": os.environ | self.env, "timeout": 240}
+        if self.forks:
+            done = forked.run_forked(words, input=input, **options)
+        else:
+            text = {"encoding": "utf-8", "errors": "surrogateescape"}
+            done = subprocess.run(
+                [*COMMAND, *words], input=input, capture_output=True, **text, **options
+            )
         assert "Traceback" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, done.stderr
         return done

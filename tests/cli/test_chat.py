@@ -8,6 +8,7 @@ from tests.fakes.llm_server import Hang, Status
 
 
 def test_piped_chat_prints_only_replies_and_remembers_after_a_restart(home, llm):
+    home.forks = False
     llm.script("[smug] One.", "Two.")
 
     assert home.chat("My cat is called Miso.", "", "Nice day") == ["One.", "Two."]
@@ -32,6 +33,7 @@ def test_she_recalls_the_cat_when_it_has_left_the_window(home, llm):
 
 
 def test_a_real_model_answers_with_nothing_else_running(home):
+    home.forks = False
     home.env |= {"HEXFLOW_LLM__BASE_URL": "", "HEXFLOW_LLM__MODEL": "smollm2-135m"}
     home.env["HEXFLOW_LLM__MAX_TOKENS"] = "40"
 

@@ -12,6 +12,7 @@ def tape(tmp_path):
 
 
 def test_a_replay_gives_the_same_state_and_calls_no_model(home, llm, tape, tmp_path):
+    home.forks = False
     found = {
         "evidence": "I whittle wooden spoons",
         "fact": "I whittle wooden spoons",

@@ -85,7 +85,7 @@ def test_an_unknown_device_names_the_others(home, pulse):
 
 def test_without_portaudio_she_types(home, tmp_path):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
-    home.env["PYTHONPATH"] = str(tmp_path)
+    home.env["PYTHONPATH"], home.forks = str(tmp_path), False
 
     done = home.run("chat", "--voice", input="Hi\n")
 
