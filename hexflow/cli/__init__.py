@@ -17,6 +17,7 @@ from hexflow.cli import (
     imports,
     inner,
     kafka,
+    lending,
     memory,
     models,
     persona,
@@ -64,6 +65,7 @@ for command in (
     backups.backup,
     backups.restore,
     memory.rebuild,
+    lending.mcp,
 ):
     app.command()(command)
 app.command("import")(imports.import_history)

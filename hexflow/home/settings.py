@@ -53,6 +53,13 @@ def _address(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _exact_address(url: str) -> str:
+    """To some servers, a closing slash matters."""
+    if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
+        raise ValueError("it must be an address that starts with http://")
+    return url
+
+
 def _on_this_machine(url: str) -> str:
     if urlsplit(url).hostname not in ("127.0.0.1", "::1", "localhost"):
         raise ValueError("it must be on 127.0.0.1; reach another machine through a tunnel")
@@ -146,6 +153,39 @@ class AgencySettings(Section):
     rounds: int = Field(default=12, ge=1, le=12)
     seconds: float = Field(default=180, gt=0)
     refine: bool = False
+
+
+class McpServer(Section):
+    command: str = ""
+    args: tuple[str, ...] = ()
+    env: dict[str, SecretStr] = Field(default_factory=dict)
+    url: Annotated[str, AfterValidator(_exact_address)] | None = None
+    headers: dict[str, Secret] = Field(default_factory=dict)
+    keywords: Annotated[tuple[str, ...], BeforeValidator(_as_phrases)] = ()
+    always_ask: bool = False
+    shared: bool = False
+    timeout: float = Field(default=30, gt=0)
+
+
+def _mcp_servers(value: object) -> object:
+    """Each is checked by itself, so that an error can name the server and its key."""
+    tables = json.loads(value) if isinstance(value, str) else value
+    for name, table in tables.items() if isinstance(tables, dict) else ():
+        if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,23}", name):
+            raise ValueError(f"the name {name!r} must be up to 24 letters, digits, - or _")
+        try:
+            server = McpServer.model_validate(table)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            place = ".".join(map(str, (name, *problem["loc"])))
+            raise ValueError(f"{place}: {problem['msg'].removeprefix('Value error, ')}") from None
+        if bool(server.command) == bool(server.url):
+            raise ValueError(f"{name} needs either a command or a url")
+    return tables
+
+
+class McpSettings(Section):
+    servers: Annotated[dict[str, McpServer], BeforeValidator(_mcp_servers)] = {}
 
 
 class FactsSettings(Section):
@@ -283,6 +323,7 @@ class Settings(Section):
     planner: RoleSettings = RoleSettings()
     narrator: RoleSettings = RoleSettings()
     agency: AgencySettings = AgencySettings()
+    mcp: McpSettings = McpSettings()
     facts: FactsSettings = FactsSettings()
     recall: RecallSettings = RecallSettings()
     memory: MemorySettings = MemorySettings()

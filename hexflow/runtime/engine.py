@@ -9,6 +9,7 @@ from typing import Any
 
 from hexflow.agency.answering import Answerer
 from hexflow.agency.executive import Executive
+from hexflow.agency.mcp.server import ListedServer
 from hexflow.agency.narrating import Narrator
 from hexflow.agency.prompting import Prompter
 from hexflow.agency.summarising import Summaries
@@ -116,6 +117,12 @@ class Engine:
         self._sharing.join()
         self._awake.set()
         self.vectors.start()
+
+    def _use_server(self, name: str) -> None:
+        server = ListedServer(name, self.settings.mcp.servers[name], self.say)
+        self.executive.toolboxes.append(server.tools)
+        self.conditions[f"mcp:{name}"] = lambda: server.trouble
+        self.spawn(server.keep_up(self._awake))
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -302,6 +309,9 @@ async def running_engine(
         await engine._expire()
         engine.spawn(engine._keep_up())
         engine.spawn(engine.persona.watch())
+        if "respond" in parts and answers == "live" and settings.agency.plan != "never":
+            for name in settings.mcp.servers:
+                engine._use_server(name)
         if sight.NAME in parts or settings.kafka.bootstrap:
             engine.spawn(engine.sight.keep_capturing())
         yield engine

@@ -15,6 +15,7 @@ from hexflow.runtime.calling import Calling
 from hexflow.runtime.curating import Curating
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.householding import Householding
+from hexflow.runtime.lending import Lending
 from hexflow.runtime.minding import Minding
 from hexflow.runtime.retrying import Retrying
 from hexflow.runtime.sensing import Sensing
@@ -33,7 +34,7 @@ _MOST_UNREAD = 50_000
 
 
 def operations(engine: Engine) -> dict[str, Operation]:
-    groups = (Operations, Curating, Retrying, Minding, Householding, Calling, Sensing)
+    groups = (Operations, Curating, Retrying, Minding, Householding, Calling, Lending, Sensing)
     return {
         name: getattr(group, name)
         for group in (kind(engine) for kind in groups)

@@ -1,0 +1,1 @@
+"""The MCP servers that the owner lists, as her tools."""
