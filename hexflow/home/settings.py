@@ -188,6 +188,15 @@ class McpSettings(Section):
     servers: Annotated[dict[str, McpServer], BeforeValidator(_mcp_servers)] = {}
 
 
+class ResearchSettings(Section):
+    enabled: bool = False
+    who: Literal["owner", "everyone"] = "owner"
+    searxng_url: WebAddress | None = None
+    pages: int = Field(default=4, ge=1, le=8)
+    browser: bool = False
+    chromium: str | None = None
+
+
 class FactsSettings(Section):
     enabled: bool = True
     llm_share: float = Field(default=0.3, ge=0, le=1)
@@ -324,6 +333,7 @@ class Settings(Section):
     narrator: RoleSettings = RoleSettings()
     agency: AgencySettings = AgencySettings()
     mcp: McpSettings = McpSettings()
+    research: ResearchSettings = ResearchSettings()
     facts: FactsSettings = FactsSettings()
     recall: RecallSettings = RecallSettings()
     memory: MemorySettings = MemorySettings()

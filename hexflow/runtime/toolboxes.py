@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from hexflow.agency.research.tool import research_tool
 from hexflow.agency.tools.reckoning import ARITHMETIC
 from hexflow.agency.tools.remembering import memory_tools
 from hexflow.agency.tools.timing import clock_tools
@@ -16,5 +17,6 @@ def toolboxes(engine: "Engine") -> list[Toolbox]:
         ARITHMETIC,
         *clock_tools(engine.store, engine.inner.nature),
         *memory_tools(engine.store, engine.recall),
+        research_tool(engine.store, engine.inner.nature),
     ]
     return [lambda: built_in]

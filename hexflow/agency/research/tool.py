@@ -12,10 +12,11 @@ from hexflow.schemas.inner import Nature
 
 _ASKED = (
     r"(?:^|[.!?,:] |\b(?:please|pls|you|hex|go|and|just|now) )"
-    r"(?:(?:research|google) (?!(?:is|was|has|shows?|says?|suggests?|found)\b)\w"
-    r"|look up (?!to\b|at\b)\w|look (?:\w+ ){1,3}up\b(?! to\b)|do (?:some |a little )?research"
-    r"|(?:search|check|browse|look|find)\b.{0,60}\b(?:online|the (?:web|internet))\b"
-    r"|web search|search for (?!.*\bmemory\b))"
+    r"(?:(?:research|google) (?!(?:is|was|has|shows?|says?|suggests?|\w+[^e]ed|found)\b)\w"
+    r"|look up (?!to\b|at\b)\w|look (?:it|that|this|them|those|him|her|the \w+|something) up\b"
+    r"|do (?:some |a little )?research"
+    r"|(?:search|check|browse|find)\b.{0,60}\b(?:online|the (?:web|internet))\b"
+    r"|look online|web search|search for (?!.*\bmemory\b))"
 )
 _IMPLIED = (
     r"https?://|\bwww\.|\b(?:latest|recent|today's) (?:news|headlines)\b"
@@ -59,5 +60,7 @@ def _refusal(settings: ResearchSettings, asker: Asker) -> str:
     if settings.who == "owner" and not asker.is_owner:
         return "I can't look that up: I only go on the web for my owner."
     if not all(map(find_spec, ("ddgs", "playwright", "protego", "trafilatura"))):
-        return "I can't look that up: research is not installed. `uv sync --extra research` adds it."
+        return (
+            "I can't look that up: research is not installed. `uv sync --extra research` adds it."
+        )
     return ""
