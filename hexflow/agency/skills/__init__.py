@@ -1,0 +1,1 @@
+"""Skills: small programs that the owner approves, and that run in a sandbox."""
