@@ -43,9 +43,16 @@ class Executive:
     async def work(self, call: Call, progress: Callable[[str], None]) -> str | None:
         """Leave what came of it in the call's notes, or give the words that are her answer."""
         # A replay must not act on the world again.
-        if self._settings.plan == "never" or call.last.data.origin != "live":
+        if call.last.data.origin != "live":
             return None
         tools = [tool for toolbox in self.toolboxes for tool in toolbox()]
+        obeyed = [await self._obey(call, message, tools, progress) for message in call.owed]
+        if all(obeyed):
+            return "\n".join(obeyed)
+        for words in filter(None, obeyed):
+            call.notes.append(f'Tell them what their command gave: "{clipped(words, 200)}"')
+        if self._settings.plan == "never" or any(obeyed):
+            return None
         verdict = errand_in(call.last.data.text)
         if isinstance(verdict, Verdict) and (act := await asyncio.to_thread(self._awaiting, call)):
             if not verdict.yes:
@@ -69,6 +76,23 @@ class Executive:
                 task = await self._open(call, message, progress)
                 return await self._carry_out(task, call, cued, tools)
         return None
+
+    async def _obey(
+        self,
+        call: Call,
+        message: Event[Message],
+        tools: Sequence[Tool],
+        progress: Callable[[str], None],
+    ) -> str:
+        """What a message gives as a command, or nothing if it is none."""
+        for tool in tools:
+            if (arguments := tool.command(message.data.text)) is not None:
+                task = await self._open(call, message, progress)
+                if not task.rounds:
+                    act = Act(**task.asker.place, round=1, tool=tool.name, arguments={**arguments})
+                    await task.perform(task.unfinished or act, tool)
+                return task.rounds[-1].outcome.text
+        return ""
 
     async def _carry_out(
         self, task: Task, call: Call, cued: Sequence[Tool], tools: Sequence[Tool]

@@ -25,6 +25,7 @@ from hexflow.cli import (
     sense,
     senses,
     setup,
+    skills,
     talk,
     topics,
     watch,
@@ -78,6 +79,7 @@ app.add_typer(sense.app, name="sense")
 app.add_typer(senses.app, name="senses")
 app.add_typer(household.app, name="household")
 app.add_typer(persona.app, name="persona")
+app.add_typer(skills.app, name="skills")
 
 
 def _print_version(wanted: bool) -> None:

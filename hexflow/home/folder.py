@@ -42,6 +42,10 @@ class Home:
         return self.path / "persona.yaml"
 
     @property
+    def skills(self) -> Path:
+        return self.path / "skills"
+
+    @property
     def cards(self) -> Path:
         return self.path / "cards"
 

@@ -197,6 +197,12 @@ class ResearchSettings(Section):
     chromium: str | None = None
 
 
+class SkillsSettings(Section):
+    level: int | None = Field(default=None, ge=0, le=6)
+    seconds: float = Field(default=3, gt=0, le=60)
+    megabytes: int = Field(default=64, ge=8, le=1024)
+
+
 class FactsSettings(Section):
     enabled: bool = True
     llm_share: float = Field(default=0.3, ge=0, le=1)
@@ -332,6 +338,7 @@ class Settings(Section):
     planner: RoleSettings = RoleSettings()
     narrator: RoleSettings = RoleSettings()
     agency: AgencySettings = AgencySettings()
+    skills: SkillsSettings = SkillsSettings()
     mcp: McpSettings = McpSettings()
     research: ResearchSettings = ResearchSettings()
     facts: FactsSettings = FactsSettings()

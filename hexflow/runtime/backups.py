@@ -219,6 +219,7 @@ def _set_aside(home: Home) -> Path | None:
     aside.mkdir(mode=0o700)
     for file in small:
         shutil.copy2(file, aside)
-    for file in databases:
+    # The restored log holds the approved skills, and their files are written again from it.
+    for file in (*databases, *filter(Path.exists, [home.skills])):
         file.replace(aside / file.name)
     return aside

@@ -12,6 +12,8 @@ from hexflow.agency.executive import Executive
 from hexflow.agency.mcp.server import ListedServer
 from hexflow.agency.narrating import Narrator
 from hexflow.agency.prompting import Prompter
+from hexflow.agency.skills.using import Skills
+from hexflow.agency.skills.workshop import Workshop
 from hexflow.agency.summarising import Summaries
 from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.hub import Hub
@@ -90,6 +92,8 @@ class Engine:
         )
         self.planner = self.llm.sibling(settings.planner.over(settings.llm))
         self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
+        self.workshop = Workshop(home, settings, store, log, say)
+        self.skills = Skills(self.workshop, store, log, self.recall)
         self.executive = Executive(self.planner, store, log)
         self.executive.toolboxes += toolboxes(self)
         self.answerer = Answerer(self.llm, prompter, self.executive, log, say, settings)

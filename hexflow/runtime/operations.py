@@ -19,6 +19,7 @@ from hexflow.runtime.lending import Lending
 from hexflow.runtime.minding import Minding
 from hexflow.runtime.retrying import Retrying
 from hexflow.runtime.sensing import Sensing
+from hexflow.runtime.skill_keeping import SkillKeeping
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.talk import OWNER, Message, private, well_formed
 from hexflow.schemas.topics import (
@@ -34,7 +35,17 @@ _MOST_UNREAD = 50_000
 
 
 def operations(engine: Engine) -> dict[str, Operation]:
-    groups = (Operations, Curating, Retrying, Minding, Householding, Calling, Lending, Sensing)
+    groups = (
+        Operations,
+        Curating,
+        Retrying,
+        Minding,
+        Householding,
+        Calling,
+        Lending,
+        Sensing,
+        SkillKeeping,
+    )
     return {
         name: getattr(group, name)
         for group in (kind(engine) for kind in groups)

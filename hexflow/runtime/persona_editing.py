@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
+from hexflow.home.repository import Version
 from hexflow.mind.persona import BrokenPersona, parse_persona
 from hexflow.runtime.persona_file import default_persona
-from hexflow.runtime.persona_history import PersonaHistory, Version
+from hexflow.runtime.persona_history import PersonaHistory
 
 
 class PersonaEditor:

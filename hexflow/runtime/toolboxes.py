@@ -19,4 +19,4 @@ def toolboxes(engine: "Engine") -> list[Toolbox]:
         *memory_tools(engine.store, engine.recall),
         research_tool(engine.store, engine.inner.nature),
     ]
-    return [lambda: built_in]
+    return [lambda: built_in, engine.skills.tools]

@@ -111,4 +111,18 @@ class Scheduled(Action):
         return self.plan.text
 
 
-ACTIONS = (TaskPlan, Act, Outcome, Refinement, Knowledge, Scheduled)
+class SkillValue(Action):
+    """What a skill has put in its store, for one audience. The last for a key counts."""
+
+    TYPE = "skill.value"
+
+    skill: Text
+    key: Text
+    value: Text = Field(description="As JSON.")
+
+    @property
+    def words(self) -> str:
+        return f"{self.key}\n{self.value}"
+
+
+ACTIONS = (TaskPlan, Act, Outcome, Refinement, Knowledge, SkillValue, Scheduled)

@@ -17,6 +17,7 @@ from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.passing import Aside, Noticed, Picture
 from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.sight import Capture, Context, Frame, Gaze, Look, Observation, Seen, Switch
+from hexflow.schemas.skills import SkillChange
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Posted, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
@@ -57,7 +58,7 @@ COMMANDS = Topic(
     "commands",
     (
         *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone, Switch),
-        *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules),
+        *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules, SkillChange),
     ),
     partitions=1,
 )

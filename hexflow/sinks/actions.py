@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hexflow.home.database import Connection
 from hexflow.memory.recall.tables import Memory, add_memory, remove_memories
-from hexflow.schemas.actions import Action, Knowledge
+from hexflow.schemas.actions import Action, Knowledge, SkillValue
 from hexflow.schemas.event import Event
 
 
@@ -29,12 +29,11 @@ def add_action(db: Connection, event: Event[Action]) -> None:
 
 def remove(db: Connection, event_id: str, *, expired: bool) -> Iterator[tuple[str, str]]:
     """Remove an action, or those that hold an event's words, giving each one's id and key."""
-    spared = Knowledge.TYPE if expired else ""
     rows = db.execute(
-        "DELETE FROM actions WHERE type != :spared AND id IN "
+        "DELETE FROM actions WHERE NOT (:expired AND type IN (:known, :kept)) AND id IN "
         "(SELECT :id UNION SELECT id FROM action_sources WHERE source_id = :id) "
         "RETURNING id, conversation",
-        {"id": event_id, "spared": spared},
+        {"id": event_id, "expired": expired, "known": Knowledge.TYPE, "kept": SkillValue.TYPE},
     ).fetchall()
     for gone_id, key in rows:
         db.execute("DELETE FROM action_sources WHERE id = ?", (gone_id,))

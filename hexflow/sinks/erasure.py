@@ -3,7 +3,7 @@
 from hexflow.home.database import Connection
 from hexflow.memory.recall.tables import remove_memories
 from hexflow.schemas import sight
-from hexflow.schemas.actions import Knowledge
+from hexflow.schemas.actions import Knowledge, SkillValue
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry, Thought, Timer
@@ -58,7 +58,7 @@ def turned_away(db: Connection, event: Event[Payload]) -> bool:
     """Catch an event that was on its way when it, or its cause, was erased."""
     if isinstance(event.data, Erasure):
         return False
-    learned = Assertion | Summary | Knowledge | Pin | Entry | Thought | Timer
+    learned = Assertion | Summary | Knowledge | SkillValue | Pin | Entry | Thought | Timer
     outlives_expiry = isinstance(event.data, learned)
     query = "SELECT 1 FROM erased WHERE id = ? AND NOT (expired AND ?)"
     # Numbers such as her mood outlive the message that moved them.

@@ -20,6 +20,7 @@ from hexflow.schemas.inner import ENTRIES, Appraisal, Feedback, Reflection, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.sight import Observation, Switch
+from hexflow.schemas.skills import SkillChange
 from hexflow.schemas.talk import Delivery, Message, Posted, Reply
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.actions import add_action
@@ -261,6 +262,7 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
         db, event, event.data.sense, event.data.keeper if event.data.on else None
     ),
     **dict.fromkeys(ACTIONS, add_action),
+    SkillChange: lambda db, event: _command(db, event, event.key, event.as_json()),
     Pin: _pin,
     Erasure: apply_erasure,
     Reflection: add_thought,

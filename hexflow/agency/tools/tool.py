@@ -72,6 +72,8 @@ class Tool:
     """The question that the owner must say yes to before each run."""
     acts_outside: bool = False
     """It has an effect beyond its events, so a run that a crash cut short is not tried again."""
+    command: Callable[[str], Arguments | None] = lambda text: None
+    """Its arguments, if a message is a command for it. Then no model is asked."""
 
 
 Toolbox = Callable[[], Iterable[Tool]]
