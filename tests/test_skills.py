@@ -118,7 +118,7 @@ async def test_a_command_keeps_a_store_for_each_audience_that_erasure_reaches(he
     await hex.engine.hub.erase(Erasure(ids=first.caused_by))
     await hex.engine.scrubbed()
     assert await run(hex, "shopping") == "The list is empty."
-    assert b'"quinces' not in decrypted_pages(hex.home.store)
+    assert b'"quinces' not in decrypted_pages(hex.home.path)
 
 
 async def test_memory_is_read_within_the_askers_audience(hex):
