@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from hexflow.agency.research import inquiry
+from hexflow.agency.research import browser, inquiry
 from hexflow.agency.research.evidence import appraisals
 from hexflow.agency.research.fetcher import Fetcher
 from hexflow.agency.research.passages import Page, Passage
@@ -51,7 +51,7 @@ async def site(monkeypatch):
         if path == "/slow":
             await over.wait()
         body = PAGES.get(path, "").replace("PORT", str(server.port))
-        html = f"<html><head><title>A page</title></head><body><main>{body}</main></body></html>"
+        html = f"\ufeff<html><head><title>A</title></head><body><main>{body}</main></body></html>"
         return web.Response(text=html, content_type="text/html", status=200 if body else 404)
 
     class ToLoopback(httpx.AsyncHTTPTransport):
@@ -159,7 +159,10 @@ async def test_only_duckduckgo_is_asked(monkeypatch):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-async def test_the_browser_runs_scripts_and_has_no_network_of_its_own(hex, llm, site):
+async def test_the_browser_runs_scripts_and_has_no_network_of_its_own(hex, llm, site, monkeypatch):
+    # Newer Chromiums keep public pages from loopback themselves, which would hide a gap in ours.
+    lenient = (*browser._NO_NETWORK, "--disable-features=LocalNetworkAccessChecks")
+    monkeypatch.setattr(browser, "_NO_NETWORK", lenient)
     await hex.restart(research=site.on | {"browser": True})
     script_task(llm, ("research", {"query": "listeners"}))
 

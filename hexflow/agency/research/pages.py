@@ -74,7 +74,7 @@ def _decoded(fetched: Fetched) -> str:
     if fetched.charset:
         with suppress(LookupError, ValueError):
             text = fetched.body.decode(fetched.charset, "replace")
-            return text.encode(errors="replace").decode()
+            return text.encode(errors="replace").decode("utf-8-sig")
     with suppress(LookupError, ValueError):
         return fetched.body.decode("utf-8-sig")
     return fetched.body.decode(chardet.detect(fetched.body)["encoding"] or "utf-8", "replace")
