@@ -15,6 +15,7 @@ from hexflow.agency.looking import look_if_asked
 from hexflow.agency.playback import is_spoken, until_played
 from hexflow.agency.prompting import Prompter
 from hexflow.agency.retelling import as_spoken_prose
+from hexflow.agency.skills.using import Skills
 from hexflow.errors import HexflowError, StorageError
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log
@@ -61,6 +62,7 @@ class Answerer:
         llm: Llm,
         prompter: Prompter,
         executive: Executive,
+        skills: Skills,
         log: Log,
         say: Callable[[str], None],
         settings: Settings,
@@ -68,6 +70,7 @@ class Answerer:
         self._llm = llm
         self._prompter = prompter
         self._executive = executive
+        self._skills = skills
         self._errands = Errands(prompter.store, log, prompter.nature)
         self._guard = Guard(prompter.store, log)
         self._log = log
@@ -239,6 +242,8 @@ class Answerer:
         )
         screen = Screen(persona.name, situation)
         retells = self._retells and is_spoken(call)
+        is_delicate = situation.question or situation.is_tender
+        filters = not is_delicate and self._skills.having("filter_reply")
         stream = self._llm.stream(
             prompt,
             conversation=call.last.key,
@@ -263,6 +268,8 @@ class Answerer:
                 speech = screen.passed(speech, finished=False)
                 if screen.has_cut:
                     break
+                if filters:
+                    continue
                 if speech.text and speech.text != call.speech.text and call.speak(speech):
                     shown = plain_opening(call.speech.text) if retells else call.speech.text
                     self._show(call, shown, f"{attempt}.{len(output)}")
@@ -272,6 +279,10 @@ class Answerer:
             speech = speech_in(output, name=persona.name, finished=True, note=note)
             if not (speech.text or situation.question):
                 raise _Speechless("The model wrote no reply. If it reasons, raise llm.max_tokens.")
+            speech = screen.passed(speech, finished=True)
+        if filters and not screen.has_cut:
+            speech = replace(speech, text=await self._skills.filtered(speech.text))
+            screen = Screen(persona.name, situation)
             speech = screen.passed(speech, finished=True)
         if retells and not screen.has_cut:
             speech = await as_spoken_prose(self._llm, call, speech, persona.name)

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
 from hexflow.agency.guarding import fit_to_send
+from hexflow.agency.skills.using import Skills
 from hexflow.connectors.linking import LinkCodes
 from hexflow.errors import HexflowError, StorageError
 from hexflow.home.settings import Settings
@@ -53,6 +54,8 @@ class Hub:
         self._owner = settings.owner.name
         self._refusal: tuple[float, str] = 0, ""
         self._zone = settings.owner.zone
+        self.skills: Skills | None = None
+        """The engine sets it."""
         self.link_codes = LinkCodes()
         self.calls: set[str] = set()
         """The conversations that have a voice chat open."""
@@ -110,6 +113,10 @@ class Hub:
 
         with self._log.watch(relay):
             yield queue
+
+    def is_command(self, text: str) -> bool:
+        """A skill's command is for her, whether or not it names her."""
+        return bool(self.skills and self.skills.is_command(text))
 
     async def outbox(self, source: str) -> list[Event[Reply]]:
         """The live replies for a connector that have no delivery, oldest first."""

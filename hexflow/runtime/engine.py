@@ -93,10 +93,12 @@ class Engine:
         self.planner = self.llm.sibling(settings.planner.over(settings.llm))
         self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
         self.workshop = Workshop(home, settings, store, log, say)
-        self.skills = Skills(self.workshop, store, log, self.recall)
+        self.skills = self.hub.skills = Skills(self.workshop, store, log, self.recall)
         self.executive = Executive(self.planner, store, log)
         self.executive.toolboxes += toolboxes(self)
-        self.answerer = Answerer(self.llm, prompter, self.executive, log, say, settings)
+        self.answerer = Answerer(
+            self.llm, prompter, self.executive, self.skills, log, say, settings
+        )
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,

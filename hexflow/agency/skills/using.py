@@ -41,7 +41,7 @@ class Skills:
     log: Log
     recall: Recall
     on_discord: Callable[[Message, Sequence[Deed]], Awaitable[None]] | None = None
-    """The bot sets it while it is connected."""
+    """The bot sets it once it has connected."""
 
     def __post_init__(self) -> None:
         # Endless skills must leave threads free, and two runs must not both add 1 to one counter.

@@ -15,6 +15,7 @@ from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
+from hexflow.connectors.discord.deeds import act_for_skills
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.flagging import flag_messages
 from hexflow.connectors.discord.following import follow_channels
@@ -43,6 +44,7 @@ FEATURES: tuple[Callable[[Stage], None], ...] = (
     add_server_commands,
     add_moderation_commands,
     flag_messages,
+    act_for_skills,
     exchange_reactions,
     show_mood,
     watch_members,

@@ -44,12 +44,19 @@ class _Flagger:
         if is_new and rules.repeats and (same := " ".join(text.casefold().split())):
             times = self._said.add((guild.id, author.id, hash(same)))
             found += [f"the same message {times} times in a minute"] * (times >= rules.repeats)
+        self._stage.tasks.start(self._judge(int(rules.flags_in), guild.id, message, text, found))
+
+    async def _judge(
+        self, channel_id: int, guild_id: int, message: discord.Message, text: str, found: list[str]
+    ) -> None:
+        if not found and (skills := self._stage.reception.hub.skills):
+            found = [discord.utils.escape_markdown(why) for why in await skills.flags(text)]
         # Discord reports a link's preview, or a pin, as an edit.
         if not found or self._flagged.count(message.id):
             return
-        if self._flags.admits((guild.id, author.id), MOST_FLAGS):
+        if self._flags.admits((guild_id, message.author.id), MOST_FLAGS):
             self._flagged.add(message.id)
-            self._stage.tasks.start(self._post(int(rules.flags_in), message, found))
+            await self._post(channel_id, message, found)
 
     async def _post(self, channel_id: int, message: discord.Message, found: list[str]) -> None:
         channel = self._stage.client.get_partial_messageable(channel_id)
