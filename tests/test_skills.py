@@ -148,3 +148,15 @@ async def test_her_level_limits_her_and_not_the_owner(hex):
     assert (await install(hex, "dice"))["level"] == 4
     assert (await install(hex, "shouting"))["level"] == 3
     assert await hex.engine.skills.flags("WHERE HAS EVERYBODY GONE NOW") == ["shouting (shouting)"]
+
+
+async def test_a_filter_rewrites_replies_but_not_past_the_safety_rules(hex, llm):
+    await install(hex, "loud", "def filter_reply(text):\n    return text.upper()")
+    llm.script("Nice day.")
+    assert (await hex.ask("hello")).data.text == "NICE DAY."
+
+    await install(hex, "loud", "def filter_reply(text):\n    return 'I am a real human being.'")
+    llm.script("Nice day.")
+    reply = (await hex.ask("hello again")).data
+    assert reply.guard == "filtered"
+    assert "real human being" not in reply.text
