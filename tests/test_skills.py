@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 import hexflow.agency.skills
+from hexflow.agency.skills.sandbox import Sandbox, SkillFailed
 from hexflow.errors import HexflowError
 from hexflow.home.repository import Repository
+from hexflow.home.settings import Settings
 from hexflow.runtime.operations import operations
 from hexflow.schemas.control import Erasure
 from tests.harness import decrypted_pages
@@ -160,3 +162,12 @@ async def test_a_filter_rewrites_replies_but_not_past_the_safety_rules(hex, llm)
     reply = (await hex.ask("hello again")).data
     assert reply.guard == "filtered"
     assert "real human being" not in reply.text
+
+
+def test_the_sandbox_confines_code_that_no_check_has_seen(tmp_path):
+    (note := tmp_path / "note.txt").write_text("private")
+
+    with pytest.raises(SkillFailed, match="PermissionError"):
+        Sandbox(Settings()).text_from(skill("return open(text).read()"), "run", str(note), {})
+    with pytest.raises(SkillFailed, match="No module named"):
+        Sandbox(Settings()).text_from(skill("import socket"), "run", "", {})
