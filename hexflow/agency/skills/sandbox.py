@@ -101,7 +101,7 @@ class Sandbox:
             return self._too_slow
         if words.startswith("MemoryError"):
             return f"was stopped: it took over its memory limit of {self._limits.megabytes} MB"
-        frames = getattr(error, "traceback", list)()
+        frames = error.traceback() if hasattr(error, "traceback") else []
         lines = [frame.line for frame in frames if frame.filename == _SKILL]
         return f"failed{f' on line {lines[-1]}' if lines else ''}: {words.rstrip('.')}"
 
