@@ -53,11 +53,15 @@ class Executive:
             call.notes.append(f'Tell them what their command gave: "{clipped(words, 200)}"')
         if self._settings.plan == "never" or any(obeyed):
             return None
-        verdict = errand_in(call.last.data.text)
-        if isinstance(verdict, Verdict) and (act := await asyncio.to_thread(self._awaiting, call)):
-            if not verdict.yes:
+        # What is said during a long task starts the reply again, and must not lose the yes.
+        for message in call.owed:
+            if not isinstance(verdict := errand_in(message.data.text), Verdict):
+                continue
+            if (act := await asyncio.to_thread(self._awaiting, call, message)) is None:
+                continue
+            if not verdict.yes or _is_called_off(message, call):
                 return _DROPPED
-            task = await self._open(call, call.last, progress)
+            task = await self._open(call, message, progress)
             if not task.rounds:
                 tool = next((t for t in tools if t.name == act.tool and t.is_for(task.asker)), None)
                 await task.perform(task.unfinished or act, tool, is_approved=True)
@@ -66,12 +70,7 @@ class Executive:
             text = message.data.text[:_CUE_CHARACTERS]
             cued = [tool for tool in tools if tool.is_cued(text)]
             if cued or (self._settings.plan == "questions" and tasks.asks_something(text)):
-                is_theirs = message.data.account == call.last.data.account
-                if (
-                    message is not call.last
-                    and is_theirs
-                    and tasks.calls_it_off(call.last.data.text)
-                ):
+                if _is_called_off(message, call):
                     return _DROPPED
                 task = await self._open(call, message, progress)
                 return await self._carry_out(task, call, cued, tools)
@@ -97,7 +96,14 @@ class Executive:
     async def _carry_out(
         self, task: Task, call: Call, cued: Sequence[Tool], tools: Sequence[Tool]
     ) -> str | None:
-        theirs = {t.name: t for t in (*cued, *tools) if t.is_for(task.asker)}
+        for tool in cued:
+            if tool.reads and tool.is_for(task.asker):
+                if not task.rounds:
+                    arguments = dict(tool.reads(task.asker.message.data.text))
+                    act = Act(**task.asker.place, round=1, tool=tool.name, arguments=arguments)
+                    await task.perform(task.unfinished or act, tool)
+                return _concluded(task, call)
+        theirs = {t.name: t for t in (*cued, *tools) if t.is_for(task.asker) and not t.reads}
         if not any(tool.name in theirs for tool in cued) and self._settings.plan == "cued":
             return None
         request = await asyncio.to_thread(self._request, task.asker.message)
@@ -165,9 +171,8 @@ class Executive:
 
         return await asyncio.to_thread(opened)
 
-    def _awaiting(self, call: Call) -> Act | None:
+    def _awaiting(self, call: Call, message: Event[Message]) -> Act | None:
         """The act that she asked about after this person's last message, if they are the owner."""
-        message = call.last
         if self._store.people().person(message.data.account) != OWNER or call.young:
             return None
         self._store.wait_for(lambda: self._log.ends([MESSAGES, ACTIONS]))
@@ -200,6 +205,15 @@ class Executive:
         step, growth = ledger.one(Step), ledger.one(Growth) or Growth()
         sureness = "sure" if growth.confidence >= 0.5 else "unsure"
         return f"You feel {step.label if step else 'neutral'}, and {sureness} of yourself."
+
+
+def _is_called_off(message: Event[Message], call: Call) -> bool:
+    later = call.owed[call.owed.index(message) + 1 :]
+    return any(
+        tasks.calls_it_off(each.data.text) or errand_in(each.data.text) == Verdict(yes=False)
+        for each in later
+        if each.data.account == message.data.account
+    )
 
 
 def _concluded(task: Task, call: Call) -> str | None:

@@ -76,7 +76,11 @@ class Task:
         else:
             problem = await asyncio.to_thread(_misfit, act, tool)
         if tool and not problem:
-            if tool.asks and not is_approved:
+            if tool.refuses and (
+                refusal := await asyncio.to_thread(tool.refuses, self.asker, act.arguments)
+            ):
+                result = Result(refusal, verbatim=True)
+            elif tool.asks and not is_approved:
                 result = Result(tool.asks(act.arguments), verbatim=True)
                 outcome = outcome.model_copy(update={"awaits_a_yes": True})
             else:
@@ -90,6 +94,8 @@ class Task:
 
     async def _run(self, act: Act, tool: Tool) -> tuple[Result, str]:
         self.progress(tool.doing)
+        if tool.seconds:
+            self.deadline = asyncio.get_running_loop().time() + tool.seconds
         use_id = derive_id("use", self.asker.message.id, str(act.round))
         try:
             async with asyncio.timeout_at(self.deadline + _GRACE_SECONDS):

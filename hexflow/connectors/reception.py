@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from hexflow.agency.growing.review import Review
 from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.schemas.inner import Nature
@@ -18,3 +19,4 @@ class Reception:
     voice: VoiceModels
     ready_to_talk: Callable[[str], Awaitable[None]]
     """Loads the models for a spoken conversation."""
+    review: Callable[[], Review]

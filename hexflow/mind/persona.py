@@ -67,6 +67,10 @@ class Lines(Frozen):
     back: Wordings = ("Welcome back.",)
     waved: Wordings = ("Hello to you too.",)
     long_game: Wordings = ("That's {hours} hours of {what}. Time for a break?",)
+    offer: Wordings = ("I could try that.",)
+    review: Wordings = ("Here is what I wrote.",)
+    gloat: Wordings = ("Done. I have changed.",)
+    stumped: Wordings = ("I could not do it.",)
 
 
 class Reaction(Frozen):

@@ -155,6 +155,11 @@ class Operations:
         await self._engine.settle()
         yield explain(self._engine.store, event_id and well_formed(event_id))
 
+    async def decide(self, account: str, digest: str, approved: bool) -> Items:
+        yield await asyncio.to_thread(
+            self._engine.review.decide, account, digest, approved=approved
+        )
+
     async def flows(self) -> Items:
         yield self._engine.graph()
 

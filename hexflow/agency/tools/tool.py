@@ -74,6 +74,12 @@ class Tool:
     """It has an effect beyond its events, so a run that a crash cut short is not tried again."""
     command: Callable[[str], Arguments | None] = lambda text: None
     """Its arguments, if a message is a command for it. Then no model is asked."""
+    reads: Callable[[str], Arguments] | None = None
+    """Its arguments, from the message that cued it. No plan is made, and no model may choose it."""
+    refuses: Callable[[Asker, Arguments], str] | None = None
+    """Her answer if it may not run, before the question and again after the yes. It may block."""
+    seconds: float | None = None
+    """A time budget of its own, in place of the task's."""
 
 
 Toolbox = Callable[[], Iterable[Tool]]

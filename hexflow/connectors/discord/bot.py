@@ -10,6 +10,7 @@ from discord.gateway import DiscordWebSocket
 
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
 from hexflow.connectors.discord.admin import add_server_commands
+from hexflow.connectors.discord.approving import offer_approval
 from hexflow.connectors.discord.calls.commands import take_calls
 from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
@@ -49,6 +50,7 @@ FEATURES: tuple[Callable[[Stage], None], ...] = (
     show_mood,
     watch_members,
     take_calls,
+    offer_approval,
 )
 
 

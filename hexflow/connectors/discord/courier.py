@@ -7,7 +7,7 @@ import discord
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.failures import delays
 from hexflow.connectors.discord.names import SOURCE, channel_of
-from hexflow.connectors.discord.outlet import Outlet
+from hexflow.connectors.discord.outlet import Outlet, Postscript
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.hub import Hub, Outbound
 from hexflow.connectors.outbox import follow_outbox
@@ -29,7 +29,8 @@ class Courier:
         self._client = client
         self._her_id = her_id
         self._hub = hub
-        self._consents = consents
+        self.postscripts: list[Postscript] = [consents.welcome]
+        """What may be posted after a reply."""
         self._tasks = tasks
         self._say = say
         self._outlets: dict[int, Outlet] = {}
@@ -41,7 +42,7 @@ class Courier:
                 channel,
                 her_id=self._her_id,
                 hub=self._hub,
-                consents=self._consents,
+                postscripts=self.postscripts,
                 tasks=self._tasks,
                 say=self._say,
             )

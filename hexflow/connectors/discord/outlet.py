@@ -1,12 +1,11 @@
 """All that she writes to one channel, in order. A channel that is stuck holds up only itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
 
 import discord
 
-from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.indicator import TypingIndicator
 from hexflow.connectors.discord.names import user_of
@@ -23,6 +22,7 @@ from hexflow.schemas.talk import reply_id as id_of_reply_to
 NO_ANSWER = "I have no answer to that one."
 
 Job = Callable[[], Awaitable[object]]
+Postscript = Callable[[discord.PartialMessageable, Event[Reply]], Awaitable[None]]
 
 
 class Outlet:
@@ -32,14 +32,14 @@ class Outlet:
         *,
         her_id: int,
         hub: Hub,
-        consents: Consents,
+        postscripts: Sequence[Postscript],
         tasks: Tasks,
         say: Callable[[str], None],
     ) -> None:
         self.channel = channel
         self._her_id = her_id
         self._hub = hub
-        self._consents = consents
+        self._postscripts = postscripts
         self._tasks = tasks
         self._say = say
         self._pace = Pace()
@@ -139,7 +139,7 @@ class Outlet:
                 raise
             failure = explain(error)
         else:
-            await self._welcome(reply)
+            await self._follow_up(reply)
         self._postings.pop(reply.id, None)
         self._refused.discard(reply.id)
         self._complain(failure)
@@ -148,10 +148,11 @@ class Outlet:
         except StorageError as error:
             self._say(f"Discord: a delivery was not recorded. {error}")
 
-    async def _welcome(self, reply: Event[Reply]) -> None:
+    async def _follow_up(self, reply: Event[Reply]) -> None:
         """Before the delivery is recorded, so that a crash cannot lose it."""
         try:
-            await self._consents.welcome(self.channel, reply)
+            for postscript in self._postscripts:
+                await postscript(self.channel, reply)
         except discord.HTTPException as error:
             if is_transient(error):
                 raise

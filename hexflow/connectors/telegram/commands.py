@@ -1,5 +1,6 @@
 """The commands and buttons. Their answers go to the person's private chat, wherever they ask."""
 
+import asyncio
 import re
 import secrets
 import time
@@ -35,6 +36,8 @@ MENU = {
     "reminders": "List yours, or cancel one by its #tag",
     "timezone": "Show or set your time zone",
     "link": "Give or take a code that links your accounts",
+    "approve": "For the owner: accept a change of hers by its hash",
+    "reject": "For the owner: throw that change away",
     "help": "These commands",
 }
 HELP = "\n".join(f"/{name}: {about}" for name, about in MENU.items())
@@ -107,10 +110,16 @@ class Commands:
             "reminders": lambda: me.reminders(rest),
             "timezone": lambda: me.timezone(rest),
             "link": lambda: me.link(rest),
+            "approve": lambda: self._decide(account, rest, approved=True),
+            "reject": lambda: self._decide(account, rest, approved=False),
         }
         if name in answers:
             return await answers[name]()
         return f"I'm {self._reception.name()}, an AI. Write or speak to me, or use these:\n{HELP}"
+
+    async def _decide(self, account: str, digest: str, *, approved: bool) -> str:
+        decide = self._reception.review().decide
+        return await asyncio.to_thread(decide, account, digest, approved=approved)
 
     async def _offer(self, desk: Desk, user: int, what: str) -> str | Sending:
         if not what:

@@ -92,6 +92,21 @@ def _personal(chat: Chat, command: str, *words: str) -> None:
     print(harmless(answer))
 
 
+def _approve(chat: Chat, digest: str) -> None:
+    """HASH: accept a change that she has made to herself; alone, show those that wait"""
+    _decide(chat, digest, approved=True)
+
+
+def _reject(chat: Chat, digest: str) -> None:
+    """HASH: throw that change away"""
+    _decide(chat, digest, approved=False)
+
+
+def _decide(chat: Chat, digest: str, *, approved: bool) -> None:
+    (answer,) = chat.link.ask("decide", account=chat.account, digest=digest, approved=approved)
+    print(harmless(answer))
+
+
 def _status(chat: Chat, rest: str) -> None:
     """the condition of each part"""
     (parts,) = chat.link.ask("health")
@@ -112,6 +127,8 @@ COMMANDS: dict[str, Callable[[Chat, str], None]] = {
     "/remember": _remember,
     "/reminders": _reminders,
     "/link": _link,
+    "/approve": _approve,
+    "/reject": _reject,
     "/status": _status,
     "/help": _help,
     "/quit": _quit,

@@ -1,0 +1,1 @@
+"""How she changes herself when the owner asks in conversation."""
