@@ -2,6 +2,8 @@
 
 import re
 
+from hexflow.agency.skills.workshop import GUIDE
+
 LEARN = "Hex, can you learn to roll dice?"
 DICE = '''"""Rolls a die."""
 import random
@@ -14,6 +16,20 @@ def test_a_face():
 
 def fenced(source):
     return f"Here it is.\n```python\n{source}```\nEnjoy."
+
+
+def writes(llm, *answers):
+    """Script the model's tries at a skill, and give the list that their requests go to."""
+    asked = []
+
+    def answer(request):
+        if request["messages"][0]["content"] != GUIDE:
+            return "{}"
+        asked.append(request)
+        return answers[len(asked) - 1]
+
+    llm.answer_background = answer
+    return asked
 
 
 def hash_in(card):

@@ -51,7 +51,7 @@ class Executive:
             return "\n".join(obeyed)
         for words in filter(None, obeyed):
             call.notes.append(f'Tell them what their command gave: "{clipped(words, 200)}"')
-        if self._settings.plan == "never" or any(obeyed):
+        if any(obeyed):
             return None
         # What is said during a long task starts the reply again, and must not lose the yes.
         for message in call.owed:
@@ -66,6 +66,8 @@ class Executive:
                 tool = next((t for t in tools if t.name == act.tool and t.is_for(task.asker)), None)
                 await task.perform(task.unfinished or act, tool, is_approved=True)
             return _concluded(task, call)
+        if self._settings.plan == "never":
+            return None
         for message in reversed(call.owed):
             text = message.data.text[:_CUE_CHARACTERS]
             cued = [tool for tool in tools if tool.is_cued(text)]
@@ -96,14 +98,7 @@ class Executive:
     async def _carry_out(
         self, task: Task, call: Call, cued: Sequence[Tool], tools: Sequence[Tool]
     ) -> str | None:
-        for tool in cued:
-            if tool.reads and tool.is_for(task.asker):
-                if not task.rounds:
-                    arguments = dict(tool.reads(task.asker.message.data.text))
-                    act = Act(**task.asker.place, round=1, tool=tool.name, arguments=arguments)
-                    await task.perform(task.unfinished or act, tool)
-                return _concluded(task, call)
-        theirs = {t.name: t for t in (*cued, *tools) if t.is_for(task.asker) and not t.reads}
+        theirs = {t.name: t for t in (*cued, *tools) if t.is_for(task.asker) and t.is_offered}
         if not any(tool.name in theirs for tool in cued) and self._settings.plan == "cued":
             return None
         request = await asyncio.to_thread(self._request, task.asker.message)

@@ -153,6 +153,7 @@ class AgencySettings(Section):
     rounds: int = Field(default=12, ge=1, le=12)
     seconds: float = Field(default=180, gt=0)
     refine: bool = False
+    growing_seconds: float = Field(default=900, gt=0)
 
 
 class McpServer(Section):

@@ -9,6 +9,8 @@ from typing import Any
 
 from hexflow.agency.answering import Answerer
 from hexflow.agency.executive import Executive
+from hexflow.agency.growing.drafts import Drafts
+from hexflow.agency.growing.review import Review
 from hexflow.agency.mcp.server import ListedServer
 from hexflow.agency.narrating import Narrator
 from hexflow.agency.prompting import Prompter
@@ -39,6 +41,7 @@ from hexflow.runtime.backups import back_up_daily
 from hexflow.runtime.dataflow import DataflowThread
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
+from hexflow.runtime.persona_editing import PersonaEditor
 from hexflow.runtime.persona_file import PersonaFile
 from hexflow.runtime.sharing import Sharing
 from hexflow.runtime.sight import Sight
@@ -94,6 +97,8 @@ class Engine:
         self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
         self.workshop = Workshop(home, settings, store, log, say)
         self.skills = self.hub.skills = Skills(self.workshop, store, log, self.recall)
+        drafts = Drafts(home, lambda content, why: PersonaEditor(home, say).replace(content, why))
+        self.review = Review(self.workshop, drafts, store, self.persona.current)
         self.executive = Executive(self.planner, store, log)
         self.executive.toolboxes += toolboxes(self)
         self.answerer = Answerer(

@@ -21,7 +21,9 @@ from hexflow.schemas.talk import OWNER, private
 def reception_of(engine: Engine) -> Reception:
     ready = partial(ready_to_talk, engine)
     name, nature = engine.answerer.name, engine.inner.nature
-    return Reception(engine.hub, engine.say, name, nature, engine.voice, ready, lambda: engine.review)
+    return Reception(
+        engine.hub, engine.say, name, nature, engine.voice, ready, lambda: engine.review
+    )
 
 
 @asynccontextmanager

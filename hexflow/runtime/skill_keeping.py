@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
+from hexflow.agency.growing.drafts import PERSONA
 from hexflow.agency.skills.checking import ENTRIES
 from hexflow.agency.tools.tool import Asker
 from hexflow.connectors.control import Items
 from hexflow.runtime.engine import Engine
+from hexflow.runtime.persona_editing import PersonaEditor
 from hexflow.schemas.event import Event
 from hexflow.schemas.skills import KEY
 from hexflow.schemas.talk import OWNER, Message, private, well_formed
@@ -25,7 +27,7 @@ class SkillKeeping:
             yield skill
 
     async def skills_pending(self) -> Items:
-        for proposal in await asyncio.to_thread(self._workshop.pending):
+        for proposal in await asyncio.to_thread(self._engine.review.waiting):
             yield asdict(proposal)
 
     async def skills_unlocked(self) -> Items:
@@ -44,17 +46,21 @@ class SkillKeeping:
         yield asdict(await asyncio.to_thread(self._workshop.propose, well_formed(name), source))
 
     async def skill_approve(self, name: str, hash: str) -> Items:
-        await asyncio.to_thread(self._workshop.approve, name, hash)
+        await asyncio.to_thread(self._engine.review.approve, name, hash)
         yield True
 
     async def skill_reject(self, name: str) -> Items:
-        await asyncio.to_thread(self._workshop.reject, name)
+        await asyncio.to_thread(self._engine.review.reject, name)
         yield True
 
     async def skill_rollback(self, name: str, hash: str | None = None) -> Items:
         """Given the hash of the version to undo, asking twice undoes only that one."""
 
         def once() -> str | None:
+            if name == PERSONA:
+                version, _ = PersonaEditor(self._engine.home, self._engine.say).roll_back(None)
+                self._workshop.audit("rolled back", PERSONA, version.id, "owner")
+                return version.id
             with self._workshop.shelf.lock:
                 skill = self._workshop.shelf.current().skills.get(name)
                 if hash and not (skill and skill.hash == hash):

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from hexflow.agency.growing.tools import Growing
 from hexflow.agency.research.tool import research_tool
 from hexflow.agency.tools.reckoning import ARITHMETIC
 from hexflow.agency.tools.remembering import memory_tools
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def toolboxes(engine: "Engine") -> list[Toolbox]:
+    patches, seconds = engine.home.path / "patches", engine.settings.agency.growing_seconds
     built_in = [
+        *Growing(engine.review, engine.planner, patches, seconds).tools,
         ARITHMETIC,
         *clock_tools(engine.store, engine.inner.nature),
         *memory_tools(engine.store, engine.recall),

@@ -17,9 +17,10 @@ from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD, Profile
 from hexflow.schemas.talk import OWNER, named_account
 from tests.fakes.llm_server import Hang
-from tests.growing import DICE, LEARN, fenced, hash_in
+from tests.growing import DICE, LEARN, fenced, hash_in, writes
 from tests.harness import message, prompt_text, soon
 
+HOLLOW = "def test_nothing():\n    assert True\n"
 LINES = parse_persona(default_persona()).lines
 
 
@@ -60,17 +61,18 @@ def test_only_a_request_to_change_is_a_wish(text, wish):
 
 
 async def test_she_offers_mends_shows_and_only_the_hash_approves(grown, llm):
-    llm.script(fenced(DICE.replace("<= 6", "<= 0")), fenced(DICE.split("def test_")[0] + HOLLOW))
-    llm.script(fenced(DICE), "Approved! It is installed.")
+    wrong, hollow = DICE.replace("<= 6", "<= 0"), DICE.split("def test_")[0] + HOLLOW
+    asked = writes(llm, *map(fenced, (wrong, hollow, DICE)))
+    llm.script("Approved! It is installed.")
 
     offer = (await grown.ask(LEARN)).data.text
-    assert offer.startswith(LINES.offer) and llm.replies == llm.background == []
+    assert offer.startswith(LINES.offer) and llm.replies == asked == []
     card = (await grown.ask("yes")).data.text
     await grown.ask("yes")
     await grown.restart(skills={"level": 6})
 
-    assert "test_" in llm.replies[1]["messages"][-1]["content"]
-    assert NO_REAL_TEST in prompt_text(llm.replies[2])
+    assert "test_" in asked[1]["messages"][-1]["content"]
+    assert NO_REAL_TEST in prompt_text(asked[2])
     assert all(f"+{line}" in card for line in DICE.splitlines())
     for digest, account in [("0" * 12, OWNER), (hash_in(card)[:4], OWNER), (hash_in(card), "x")]:
         with pytest.raises(UsageError):
@@ -80,11 +82,8 @@ async def test_she_offers_mends_shows_and_only_the_hash_approves(grown, llm):
     await soon(lambda: has_dice(grown))
 
 
-HOLLOW = "def test_nothing():\n    assert True\n"
-
-
 async def test_a_hash_does_not_approve_a_later_version(grown, llm):
-    llm.script(fenced(DICE), fenced(DICE.replace("6", "8")))
+    writes(llm, fenced(DICE), fenced(DICE.replace("6", "8")))
     first, second = await agreed(grown, LEARN), await agreed(grown, LEARN)
 
     with pytest.raises(UsageError, match="No waiting change"):
@@ -96,9 +95,9 @@ async def test_a_hash_does_not_approve_a_later_version(grown, llm):
 
 async def test_she_gives_up_truthfully_after_three_repairs_or_her_time(hex, llm):
     await hex.restart(skills={"level": 4})
-    llm.script(*(fenced(f"def broken{n}(:\n") for n in range(4)), Hang())
+    asked = writes(llm, *(fenced(f"def broken{n}(:\n") for n in range(4)), Hang())
     assert "I kept nothing" in await agreed(hex, LEARN)
-    assert len(llm.replies) == 4
+    assert len(asked) == 4
 
     await hex.restart(skills={"level": 4}, agency={"growing_seconds": 0.1})
     assert "ran out of time" in await agreed(hex, LEARN)
@@ -106,12 +105,12 @@ async def test_she_gives_up_truthfully_after_three_repairs_or_her_time(hex, llm)
 
 
 async def test_talk_while_she_writes_keeps_the_yes_and_stop_ends_it(grown, llm):
-    llm.script(Hang(), fenced(DICE), Hang())
+    asked = writes(llm, Hang(), fenced(DICE), Hang())
     answers = []
     for count, words in ((1, "How is it going"), (3, "stop")):
         await grown.ask(LEARN)
         await grown.submit(message("yes"))
-        await soon(lambda count=count: len(llm.replies) == count)
+        await soon(lambda count=count: len(asked) == count)
         answers.append((await grown.ask(words)).data.text)
 
     assert hash_in(answers[0]) and "dropped" in answers[1]

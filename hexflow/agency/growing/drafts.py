@@ -13,7 +13,8 @@ from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.schemas.event import Frozen
 
-PERSONA = "persona"
+PERSONA = "persona.yaml"
+"""No skill can have this name."""
 
 
 class Draft(Frozen):
@@ -27,7 +28,7 @@ class Draft(Frozen):
 
     @property
     def diff(self) -> str:
-        return diff(self.before, self.after, "persona.yaml")
+        return diff(self.before, self.after, PERSONA)
 
 
 class Drafts:
@@ -51,10 +52,9 @@ class Drafts:
         return None
 
     def apply(self, draft: Draft) -> None:
-        if self.persona() != draft.before:
+        if self.persona() not in (draft.before, draft.after):
             raise UsageError("The persona has changed since that edit was written. Ask her again.")
         self._commit(draft.after.encode(), f"Her own edit, approved as {draft.hash[:12]}")
-        self.drop()
 
     def drop(self) -> None:
         self._file.unlink(missing_ok=True)

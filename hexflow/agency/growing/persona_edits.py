@@ -37,7 +37,7 @@ def prompt(persona: Persona, what: str) -> list[Turn]:
     now = json.dumps(persona.model_dump(include=set(HERS)), ensure_ascii=False)
     system = (
         "Turn the request into one edit of a character's description. Answer in JSON: the field, "
-        'the action (add, remove or replace) and the text. For her name or values the field is '
+        "the action (add, remove or replace) and the text. For her name or values the field is "
         '"other". For example: {"field": "dislikes", "action": "add", "text": "early mornings"}'
     )
     return [
@@ -80,7 +80,8 @@ def _value(old: str | tuple[str, ...], edit: Edit) -> str | tuple[str, ...]:
 
 
 def _with_entry(text: str, field: str, entry: str) -> str:
-    for key, value in yaml.compose(text, yaml.SafeLoader).value:
+    root = yaml.compose(text, yaml.SafeLoader)
+    for key, value in root.value if root else ():
         if key.value == field:
             # A list of dashes ends where the next key begins, after that key's comments.
             is_dashed = isinstance(value, yaml.SequenceNode) and not value.flow_style

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from hexflow.agency.growing.drafts import PERSONA, Draft, Drafts
 from hexflow.agency.skills.workshop import Proposal, Workshop
@@ -18,32 +17,19 @@ ONLY_THE_OWNER = "Only my owner can approve or reject a change to me."
 _SHORT = 12
 
 
-@dataclass(frozen=True)
-class Change:
-    name: str
-    hash: str
-    level: int
-    diff: str
-    results: tuple[str, ...]
+def of_persona(draft: Draft) -> Proposal:
+    results = ["It loads, and the core values are the same."]
+    return Proposal(PERSONA, draft.hash, 1, draft.diff, True, [], results, "hex")
 
-    @classmethod
-    def of_skill(cls, proposal: Proposal) -> "Change":
-        results = tuple(map(str, proposal.results))
-        return cls(proposal.name, proposal.hash, proposal.level, proposal.diff, results)
 
-    @classmethod
-    def of_persona(cls, draft: Draft) -> "Change":
-        return cls(PERSONA, draft.hash, 1, draft.diff, ("It loads, and core values are the same.",))
+def short(change: Proposal) -> str:
+    return change.hash[:_SHORT]
 
-    @property
-    def short(self) -> str:
-        return self.hash[:_SHORT]
 
-    @property
-    def card(self) -> str:
-        """The hash comes last, so a card that is cut short gives nothing to approve with."""
-        head = f"{self.name}, level {self.level}:"
-        return "\n".join([head, fenced(self.diff), *self.results, REVIEW_MARK + self.short])
+def card(change: Proposal) -> str:
+    """The hash comes last, so a card that is cut short gives nothing to approve with."""
+    head = f"{change.name}, level {change.level}:"
+    return "\n".join([head, fenced(change.diff), *change.results, REVIEW_MARK + short(change)])
 
 
 def fenced(diff: str) -> str:
@@ -64,16 +50,16 @@ class Review:
         self.drafts = drafts
         self.persona = persona
         self._store = store
-        self._deciding = threading.Lock()
+        self._deciding = threading.RLock()
 
-    def waiting(self) -> list[Change]:
-        skills = [Change.of_skill(each) for each in self.workshop.pending() if each.passed]
+    def waiting(self) -> list[Proposal]:
+        skills = self.workshop.pending()
         draft = self.drafts.waiting()
-        return [*skills, Change.of_persona(draft)] if draft else skills
+        return [*skills, of_persona(draft)] if draft else skills
 
-    def shown_in(self, text: str) -> Change | None:
+    def shown_in(self, text: str) -> Proposal | None:
         """A model could name a hash beside other code, so only a whole, true card counts."""
-        return next((change for change in self.waiting() if change.card in text), None)
+        return next((change for change in self.waiting() if card(change) in text), None)
 
     def decide(self, account: str, digest: str, *, approved: bool) -> str:
         household = Household(self._store)
@@ -82,28 +68,36 @@ class Review:
         with self._deciding:
             waiting, digest = self.waiting(), digest.strip().lower()
             if not digest:
-                return "\n\n".join(each.card for each in waiting) or "No change is waiting."
+                return "\n\n".join(map(card, waiting)) or "No change is waiting."
             found = [each for each in waiting if each.hash.startswith(digest)]
             if len(found) != 1 or len(digest) < _SHORT:
                 raise UsageError("No waiting change has that hash. /approve alone shows them.")
-            return self._approve(found[0]) if approved else self._reject(found[0])
+            name = found[0].name
+            if not approved:
+                self.reject(name)
+                return f"Thrown away: {name}. Nothing has changed."
+            self.approve(name, found[0].hash)
+        gloat = in_her_voice(self.persona(), "gloat", found[0].hash)
+        hint = "" if name == PERSONA else f"Try `!{name}`. "
+        return f"{gloat}\n{hint}`hexflow skills rollback {name}` undoes it."
 
-    def _approve(self, change: Change) -> str:
-        if change.name != PERSONA:
-            self.workshop.approve(change.name, change.hash)
-            undo = f"hexflow skills rollback {change.name}"
-        elif (draft := self.drafts.waiting()) and draft.hash == change.hash:
+    def approve(self, name: str, digest: str) -> None:
+        """The caller has made sure that it is the owner who asks."""
+        if name != PERSONA:
+            self.workshop.approve(name, digest)
+            return
+        with self._deciding:
+            draft = self.drafts.waiting()
+            if draft is None or draft.hash != digest:
+                raise UsageError("No waiting edit of her persona has that hash. Review it again.")
             self.drafts.apply(draft)
-            self.workshop.audit("approved", PERSONA, change.hash, "owner")
-            undo = "hexflow persona rollback"
-        else:
-            raise UsageError("She has just written another edit. /approve alone shows it.")
-        return f"{in_her_voice(self.persona(), 'gloat', change.hash)}\n`{undo}` undoes it."
-
-    def _reject(self, change: Change) -> str:
-        if change.name == PERSONA:
+            self.workshop.audit("approved", PERSONA, digest, "owner")
             self.drafts.drop()
-            self.workshop.audit("rejected", PERSONA, change.hash, "owner")
-        else:
-            self.workshop.reject(change.name)
-        return f"Thrown away: {change.name}. Nothing has changed."
+
+    def reject(self, name: str) -> None:
+        with self._deciding:
+            if name == PERSONA and (draft := self.drafts.waiting()):
+                self.workshop.audit("rejected", PERSONA, draft.hash, "owner")
+                self.drafts.drop()
+            else:
+                self.workshop.reject(name)

@@ -3,16 +3,16 @@
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hexflow.agency.growing import patches, persona_edits
 from hexflow.agency.growing.drafts import PERSONA, Draft
-from hexflow.agency.growing.review import Change, Review, fenced, in_her_voice
+from hexflow.agency.growing.review import Review, card, fenced, in_her_voice, of_persona, short
 from hexflow.agency.growing.wishes import Kind, name_for, wish_in
 from hexflow.agency.growing.writing import SKILL_TOKENS, Attempt, attempts
+from hexflow.agency.skills.workshop import Proposal
 from hexflow.agency.tools.tool import Arguments, Asker, Result, Tool, Use, texts
 from hexflow.errors import UsageError
 from hexflow.home.files import write_private
@@ -24,7 +24,7 @@ NOT_THE_OWNER = "Only my owner can have me change myself. Ask them to ask me."
 KID_MODE = "I don't change myself in kid mode. My owner can ask me in a chat with no child in it."
 _LEVELS: dict[Kind, int] = {"persona": 1, "skill": 4, "patch": 6}
 _OFFERS: dict[Kind, str] = {
-    "skill": 'I\'d write a skill for "{what}", and test it. It stays off until you approve the code.',
+    "skill": 'I\'d write and test a skill: "{what}". It stays off until you approve the code.',
     "persona": 'I\'d draft an edit of my persona: "{what}". It waits until you approve it.',
     "patch": 'I\'d write a patch for you to read: "{what}". I never apply or run it.',
 }
@@ -37,19 +37,17 @@ class Growing:
         self._workshop = review.workshop
         self._llm = llm
         self._patch_folder = patch_folder
+        self._seconds = seconds
         self.tools = [
-            replace(tool, seconds=seconds)
-            for tool in (
-                self._tool("skill", "Writing a skill", self._skill),
-                self._tool("persona", "Editing her persona", self._persona),
-                self._tool("patch", "Writing a patch", self._patch),
-            )
+            self._tool("skill", "Writing a skill", self._skill),
+            self._tool("persona", "Editing her persona", self._persona),
+            self._tool("patch", "Writing a patch", self._patch),
         ]
 
     def _tool(self, kind: Kind, doing: str, work: Callable[[Use], Awaitable[str]]) -> Tool:
-        def reads(text: str) -> Arguments:
+        def command(text: str) -> Arguments | None:
             wish = wish_in(text)
-            return {"what": wish.what} if wish and wish.kind == kind else {}
+            return {"what": wish.what} if wish and wish.kind == kind else None
 
         def asks(arguments: Arguments) -> str:
             offer = self._says("offer", arguments["what"])
@@ -71,10 +69,12 @@ class Growing:
             doing,
             texts(what="What the owner asked for"),
             run,
-            is_cued=reads,
+            is_cued=lambda text: False,
             doing=doing,
             asks=asks,
-            reads=reads,
+            command=command,
+            is_offered=False,
+            seconds=self._seconds,
             refuses=partial(self._refusal, _LEVELS[kind]),
         )
 
@@ -106,7 +106,7 @@ class Growing:
         proposal = await asyncio.to_thread(self._workshop.propose, name, last.source, author="hex")
         if not proposal.passed:
             raise UsageError("Its tests passed once and then failed, so it cannot be approved.")
-        return self._for_review(Change.of_skill(proposal), use)
+        return self._for_review(proposal, use)
 
     async def _persona(self, use: Use) -> str:
         what, drafts = use.arguments["what"], self._review.drafts
@@ -121,7 +121,7 @@ class Growing:
             self._workshop.audit("proposed", PERSONA, draft.hash, "hex")
             return draft
 
-        return self._for_review(Change.of_persona(await asyncio.to_thread(drafted)), use)
+        return self._for_review(of_persona(await asyncio.to_thread(drafted)), use)
 
     async def _patch(self, use: Use) -> str:
         what = use.arguments["what"]
@@ -142,19 +142,19 @@ class Growing:
             f"has not been applied, run or tested.\n{fenced(patch[:_LONGEST_CARD])}"
         )
 
-    def _for_review(self, change: Change, use: Use) -> str:
+    def _for_review(self, change: Proposal, use: Use) -> str:
         opening = self._says("review", change.hash)
-        if len(change.card) > _LONGEST_CARD:
+        if len(card(change)) > _LONGEST_CARD:
             return f"{opening} It is too long for here: /approve alone shows it in `hexflow chat`."
         how = {
             "discord": "Press Approve or Reject below",
-            "telegram": f"Send /approve {change.short} or /reject {change.short}",
-            "terminal": f"Type /approve {change.short} or /reject {change.short}",
+            "telegram": f"Send /approve {short(change)} or /reject {short(change)}",
+            "terminal": f"Type /approve {short(change)} or /reject {short(change)}",
         }.get(
             use.asker.message.data.source,
-            f"Run `hexflow skills approve {change.name} {change.short}`",
+            f"Run `hexflow skills approve {change.name} --hash {short(change)}`",
         )
-        return f"{opening}\n{change.card}\n{how}. A plain yes does nothing."
+        return f"{opening}\n{card(change)}\n{how}. A plain yes does nothing."
 
     def _says(self, occasion: str, seed: str) -> str:
         return in_her_voice(self._review.persona(), occasion, seed)

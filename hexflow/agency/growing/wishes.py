@@ -43,4 +43,4 @@ def name_for(what: str) -> str:
     """The same request gives the same name, so asking again revises the skill."""
     words = [word for word in re.findall(r"[a-z][a-z0-9]*", what.lower()) if word not in _FILLER]
     name = "_".join(words[:3])[:30].rstrip("_")
-    return name if len(name) > 1 and name != "persona" else "new_skill"
+    return name if len(name) > 1 else "new_skill"

@@ -12,7 +12,7 @@ from hexflow.mind.speech import END_OF_THOUGHT
 
 REPAIRS = 3
 SKILL_TOKENS = 900
-NO_REAL_TEST = "It needs a `test_` function that calls the skill and asserts something of the result."
+NO_REAL_TEST = "It needs a `test_` function that calls the skill and asserts on the result."
 _FENCED = re.compile(r"^```[\w ]*\n(.*?)(?:^```|\Z)", re.S | re.M)
 
 

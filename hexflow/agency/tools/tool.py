@@ -74,8 +74,8 @@ class Tool:
     """It has an effect beyond its events, so a run that a crash cut short is not tried again."""
     command: Callable[[str], Arguments | None] = lambda text: None
     """Its arguments, if a message is a command for it. Then no model is asked."""
-    reads: Callable[[str], Arguments] | None = None
-    """Its arguments, from the message that cued it. No plan is made, and no model may choose it."""
+    is_offered: bool = True
+    """If not, no model may choose it, and only its command runs it."""
     refuses: Callable[[Asker, Arguments], str] | None = None
     """Her answer if it may not run, before the question and again after the yes. It may block."""
     seconds: float | None = None

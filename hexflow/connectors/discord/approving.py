@@ -5,7 +5,7 @@ import re
 
 import discord
 
-from hexflow.agency.growing.review import REVIEW_MARK
+from hexflow.agency.growing.review import REVIEW_MARK, short
 from hexflow.connectors.discord.interactions import answer_privately
 from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.discord.stage import Stage
@@ -30,7 +30,7 @@ def offer_approval(stage: Stage) -> None:
             view.add_item(discord.ui.Button(label=verb.title(), custom_id=custom_id))
         # Or the library would keep it for ever, to route presses that `pressed` takes.
         view.stop()
-        words = f"For my owner: `{change.name}`, `{change.short}`."
+        words = f"For my owner: `{change.name}`, `{short(change)}`."
         await channel.send(words, view=view, nonce=derive_id(reply.id, "review"))
 
     def pressed(interaction: discord.Interaction) -> None:

@@ -57,7 +57,13 @@ class Rig:
         inner = InnerLife(settings, lambda: PERSONA, self.store)
         voice = VoiceModels(settings.voice, self.lines.append)
         reception = Reception(
-            hub, self.lines.append, lambda: "Hex", inner.nature, voice, lambda _: voice.ready(), None
+            hub,
+            self.lines.append,
+            lambda: "Hex",
+            inner.nature,
+            voice,
+            lambda _: voice.ready(),
+            None,
         )
         self.bot = DiscordBot(reception, settings.discord)
         started = threading.Event()

@@ -1,12 +1,12 @@
 from hexflow.agency.growing.review import ONLY_THE_OWNER
 from tests.fakes.discord_server import ALICE, GENERAL, HEX, OWNER
-from tests.growing import DICE, LEARN, fenced
+from tests.growing import DICE, LEARN, fenced, writes
 from tests.harness import soon
 
 
 async def test_the_buttons_are_the_owners_and_outlast_a_restart(live, hex, discord, llm):
     await live(skills={"level": 4})
-    llm.script(fenced(DICE))
+    writes(llm, fenced(DICE))
     discord.say(OWNER, GENERAL, f"<@{HEX}> {LEARN}")
     await soon(lambda: hex.events("deliveries"))
     discord.say(OWNER, GENERAL, f"<@{HEX}> yes")

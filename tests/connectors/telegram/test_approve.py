@@ -1,11 +1,11 @@
 from hexflow.agency.growing.review import ONLY_THE_OWNER
-from tests.growing import DICE, LEARN, fenced, hash_in
+from tests.growing import DICE, LEARN, fenced, hash_in, writes
 
 
 async def test_only_the_owners_command_approves(hex, telegram, llm, ask):
     await hex.close()
     await hex.open(telegram.url, skills={"level": 4})
-    llm.script(fenced(DICE))
+    writes(llm, fenced(DICE))
     await hex.ask(LEARN)
     command = f"/approve {hash_in((await hex.ask('yes')).data.text)}"
 
