@@ -11,7 +11,7 @@ from hexflow.agency.guarding import Watch
 from hexflow.agency.pool import Pool
 from hexflow.agency.prompting import MOST_OVERHEARD
 from hexflow.errors import StorageError
-from hexflow.mind.errands import errand_in
+from hexflow.mind.errands import Verdict, errand_in
 from hexflow.mind.safety.crisis import Crisis, crisis_in
 from hexflow.mind.tasks import calls_it_off
 from hexflow.mind.window import Exchange, Window
@@ -253,7 +253,12 @@ def _joins(owed: Sequence[Event[Message]], new: Event[Message]) -> bool:
     same_way = (first.source, first.audience) == (new.data.source, new.data.audience)
     is_theirs = owed[-1].data.account == new.data.account
     takes_it_back = is_theirs and calls_it_off(new.data.text)
-    is_errand = errand_in(owed[-1].data.text) or (errand_in(new.data.text) and not takes_it_back)
+    errand = errand_in(owed[-1].data.text)
+    if takes_it_back:
+        # A yes may have begun a long task.
+        is_errand = errand is not None and errand != Verdict(yes=True)
+    else:
+        is_errand = bool(errand or errand_in(new.data.text))
     # Each call of the OpenAI route waits for an answer of its own.
     stands_alone = is_errand or first.source == "openai"
     return same_way and not stands_alone and len(owed) < MOST_OWED_AT_ONCE

@@ -53,7 +53,7 @@ class Executive:
             call.notes.append(f'Tell them what their command gave: "{clipped(words, 200)}"')
         if any(obeyed):
             return None
-        # What is said during a long task starts the reply again, and must not lose the yes.
+        # The yes is not the last message if a "stop" came during the work.
         for message in call.owed:
             if not isinstance(verdict := errand_in(message.data.text), Verdict):
                 continue

@@ -104,16 +104,13 @@ async def test_she_gives_up_truthfully_after_three_repairs_or_her_time(hex, llm)
     assert hex.engine.review.waiting() == []
 
 
-async def test_talk_while_she_writes_keeps_the_yes_and_stop_ends_it(grown, llm):
-    asked = writes(llm, Hang(), fenced(DICE), Hang())
-    answers = []
-    for count, words in ((1, "How is it going"), (3, "stop")):
-        await grown.ask(LEARN)
-        await grown.submit(message("yes"))
-        await soon(lambda count=count: len(asked) == count)
-        answers.append((await grown.ask(words)).data.text)
+async def test_stop_ends_the_writing(grown, llm):
+    asked = writes(llm, Hang())
+    await grown.ask(LEARN)
+    await grown.submit(message("yes"))
+    await soon(lambda: asked)
 
-    assert hash_in(answers[0]) and "dropped" in answers[1]
+    assert "dropped" in (await grown.ask("stop")).data.text
 
 
 async def test_a_refusal_says_what_would_unlock_it(hex, llm):

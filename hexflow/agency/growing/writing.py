@@ -33,7 +33,7 @@ async def attempts(
     """They end with one that has no problems, at the last repair, or when the model repeats."""
     opening = [
         {"role": "system", "content": GUIDE},
-        {"role": "user", "content": request_for(name, what)},
+        {"role": "user", "content": request_for(what)},
     ]
     prompt, seen = opening, set()
     for _ in range(1 + repairs):
@@ -57,8 +57,9 @@ async def attempts(
         ]
 
 
-def request_for(name: str, what: str) -> str:
-    return f"Write the skill `{name}`, with a test, in one code block. Its job: {what}"
+def request_for(what: str) -> str:
+    # Given the skill's name, a small model names the function after it.
+    return f"In one block, write `def run(text: str) -> str` and one test of it. Its job: {what}."
 
 
 def code_in(answer: str) -> str:
