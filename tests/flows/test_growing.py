@@ -120,7 +120,7 @@ async def test_a_refusal_says_what_would_unlock_it(hex, llm):
 
     assert (await hex.ask(LEARN, user="Sam")).data.text == tools.NOT_THE_OWNER
     assert (await hex.ask(LEARN, user="Kit")).data.text.startswith(tools.KID_MODE)
-    assert "`skills.level` to 4" in (await hex.ask(LEARN)).data.text
+    assert "`skills.level` to 2" in (await hex.ask(LEARN)).data.text
     assert llm.replies == []
 
 

@@ -78,7 +78,8 @@ class Review:
                 return f"Thrown away: {name}. Nothing has changed."
             self.approve(name, found[0].hash)
         gloat = in_her_voice(self.persona(), "gloat", found[0].hash)
-        hint = "" if name == PERSONA else f"Try `!{name}`. "
+        skill = self.workshop.shelf.current().skills.get(name)
+        hint = f"Try `!{name}`. " if skill and skill.shape.is_command else ""
         return f"{gloat}\n{hint}`hexflow skills rollback {name}` undoes it."
 
     def approve(self, name: str, digest: str) -> None:

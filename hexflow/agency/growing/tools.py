@@ -22,12 +22,13 @@ from hexflow.schemas.control import describe
 
 NOT_THE_OWNER = "Only my owner can have me change myself. Ask them to ask me."
 KID_MODE = "I don't change myself in kid mode. My owner can ask me in a chat with no child in it."
-_LEVELS: dict[Kind, int] = {"persona": 1, "skill": 4, "patch": 6}
+_LEVELS: dict[Kind, int] = {"persona": 1, "skill": 2, "patch": 6}
 _OFFERS: dict[Kind, str] = {
     "skill": 'I\'d write and test a skill: "{what}". It stays off until you approve the code.',
     "persona": 'I\'d draft an edit of my persona: "{what}". It waits until you approve it.',
     "patch": 'I\'d write a patch for you to read: "{what}". I never apply or run it.',
 }
+_COMMAND_LEVEL = 4
 _LONGEST_CARD = 7000
 
 
@@ -103,7 +104,10 @@ class Growing:
             raise UsageError(f"I kept nothing. What was still wrong: {last.problems[0][:300]}")
         if locked := await asyncio.to_thread(self._locked, last.level):
             raise UsageError(locked)
-        proposal = await asyncio.to_thread(self._workshop.propose, name, last.source, author="hex")
+        source = last.source
+        if "COMMAND" not in source and not await asyncio.to_thread(self._locked, _COMMAND_LEVEL):
+            source += "\nCOMMAND = True\n"
+        proposal = await asyncio.to_thread(self._workshop.propose, name, source, author="hex")
         if not proposal.passed:
             raise UsageError("Its tests passed once and then failed, so it cannot be approved.")
         return self._for_review(proposal, use)

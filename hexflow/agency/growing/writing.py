@@ -13,6 +13,16 @@ from hexflow.mind.speech import END_OF_THOUGHT
 REPAIRS = 3
 SKILL_TOKENS = 900
 NO_REAL_TEST = "It needs a `test_` function that calls the skill and asserts on the result."
+# A small model follows an earlier answer of its own more than a rule.
+_EXAMPLE = '''```python
+"""Shouts a text."""
+
+def run(text: str) -> str:
+    return text.upper()
+
+def test_run():
+    assert run("hi") == "HI"
+```'''
 _FENCED = re.compile(r"^```[\w ]*\n(.*?)(?:^```|\Z)", re.S | re.M)
 
 
@@ -33,6 +43,8 @@ async def attempts(
     """They end with one that has no problems, at the last repair, or when the model repeats."""
     opening = [
         {"role": "system", "content": GUIDE},
+        {"role": "user", "content": request_for("shout a text")},
+        {"role": "assistant", "content": _EXAMPLE},
         {"role": "user", "content": request_for(what)},
     ]
     prompt, seen = opening, set()
@@ -53,7 +65,7 @@ async def attempts(
         prompt = [
             *opening,
             {"role": "assistant", "content": f"```python\n{source}```"},
-            {"role": "user", "content": f"That failed:\n{faults}\nWrite the whole file, mended."},
+            {"role": "user", "content": f"That failed:\n{faults}\nAgain. {request_for(what)}"},
         ]
 
 
