@@ -111,6 +111,29 @@ async def test_one_that_keeps_failing_is_switched_off_until_switched_on(hex):
     assert await run(hex, "half", "4") == "2"
 
 
+async def test_nobody_else_can_switch_one_off(hex):
+    await install(hex, "half", "COMMAND = True\n" + skill("return str(int(text) // 2)"))
+    await install(hex, "picky", "def flag(text):\n    return '' if text[1] else 'odd'")
+    await install(hex, "broken", "def flag(text):\n    return text[999]")
+    for _ in range(5):
+        assert "failed" in (await hex.ask("!half x", user="sam")).data.text
+        await hex.engine.hub.skills.flags("x")
+
+    assert await run(hex, "half", "4") == "2"
+    assert hex.engine.hub.skills.having("flag") == ["picky"]
+
+
+async def test_a_flood_does_not_queue_without_end_for_a_rule(hex):
+    await install(hex, "every", "def flag(text):\n    return 'seen'")
+    skills = hex.engine.hub.skills
+    skills._waiting = asyncio.Semaphore(2)
+
+    found = await asyncio.gather(*(skills.flags("hi") for _ in range(4)))
+
+    assert found == [["seen (every)"], ["seen (every)"], [], []]
+    assert await skills.flags("hi") == ["seen (every)"]
+
+
 async def test_a_command_keeps_a_store_for_each_audience_that_erasure_reaches(hex):
     await install(hex, "shopping")
     first = await hex.ask("!shopping quinces")

@@ -101,6 +101,10 @@ class Executive:
         theirs = {t.name: t for t in (*cued, *tools) if t.is_for(task.asker) and t.is_offered}
         if not any(tool.name in theirs for tool in cued) and self._settings.plan == "cued":
             return None
+        bars = [tool.barred(task.asker) for tool in cued if tool.name in theirs]
+        if bars and all(bars):
+            return bars[0]
+        call.notes += [f'If nothing else answers it, say: "{bar}"' for bar in bars if bar]
         request = await asyncio.to_thread(self._request, task.asker.message)
         try:
             plan = task.plan or await self._plan(task, request, [*theirs.values()][:_MOST_OFFERED])

@@ -44,6 +44,7 @@ from hexflow.senses.emotion import EmotionReader
 MOST_OVERHEARD = 20
 _MESSAGES_LOADED = 100
 _NOTE_TOKENS = 120
+_SHORTEST_LINE = 16
 _NOT_KNOWN = (UNKNOWN.note, NEVER_TOLD.note)
 
 
@@ -103,10 +104,13 @@ class Prompter:
             cues, call.first_words = [line for line in cues if line not in _NOT_KNOWN], ""
         cues += [f"They sound {call.last.data.manner}."] * bool(call.last.data.manner)
         around_her = around.lines + sight_lines(self.store, self.log, call, window)
-        for line in fresh + around_her + cues + call.notes:
-            turn = Exchange(with_note([*note, line], said))
+        found = [line for line in call.notes if not (call.for_child and is_unfitting(line))]
+        found = _shortened(found, cues, said, frame.room)
+        for line in fresh + around_her + cues:
+            turn = Exchange(with_note([*note, line, *found], said))
             if turn.tokens <= frame.room and not (call.for_child and is_unfitting(line)):
                 note.append(line)
+        note += found
         exchange = Exchange(with_note(note, said), "", message_ids, frozenset(note))
         window = window.with_room_for(exchange.tokens, frame)
         prompt = window.prompt(frame, exchange.said)
@@ -171,6 +175,15 @@ class Prompter:
         return [
             mood_line(feelings(self.store, people().accounts(message.account), since=since, by=by))
         ]
+
+
+def _shortened(lines: list[str], cues: list[str], said: str, room: int) -> list[str]:
+    """What her tools gave, with the longest lines clipped until it fits beside the cues."""
+    kept, most = lines, room
+    while kept and Exchange(with_note([*cues, *kept], said)).tokens > room:
+        most = most * 9 // 10
+        kept = [clipped(line, most) for line in lines] if most >= _SHORTEST_LINE else kept[:-1]
+    return kept
 
 
 def _context(message: Message, hits: list[Hit]) -> list[str]:

@@ -95,11 +95,10 @@ async def test_she_cites_and_remembers_only_what_she_read_and_used(hex, llm, sit
 
 
 async def test_whoever_may_not_use_it_is_told_so(hex, llm, site):
-    script_task(llm, ASK)
     assert "switched off" in (await hex.ask("Search the web for octopus hearts")).data.text
+    assert "switched off" not in (await hex.ask("Look up what I told you")).data.text
 
     await hex.restart(research=site.on)
-    script_task(llm, ASK)
     assert "my owner" in (await hex.ask("Can you look that up?", user="Eve")).data.text
 
     tool = research_tool(hex.engine.store, hex.engine.inner.nature)

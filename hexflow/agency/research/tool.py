@@ -22,11 +22,12 @@ _IMPLIED = (
     r"https?://|\bwww\.|\b(?:latest|recent|today's) (?:news|headlines)\b"
     r"|\bwhat(?:'s| is) the (?:latest|current|weather)\b"
 )
+_OF_MEMORY = r"\b(?:memor(?:y|ies)|remember|(?:I|we|you) (?:told|said|talked|mentioned))\b"
 
 
 def research_tool(store: Store, nature: Callable[[], Nature]) -> Tool:
     settings = store.settings.research
-    is_asked, is_implied = cue(_ASKED), cue(_IMPLIED)
+    is_asked, is_implied, is_of_memory = cue(_ASKED), cue(_IMPLIED), cue(_OF_MEMORY)
 
     async def run(use: Use) -> Result:
         if refusal := _refusal(settings, use.asker):
@@ -40,6 +41,10 @@ def research_tool(store: Store, nature: Callable[[], Nature]) -> Tool:
         """Whoever may not use it is told so, but only if they asked in so many words."""
         return not _refusal(settings, asker) or bool(is_asked(asker.message.data.text[:2000]))
 
+    def barred(asker: Asker) -> str:
+        """A "look up what I told you" needs no web."""
+        return "" if is_of_memory(asker.message.data.text[:2000]) else _refusal(settings, asker)
+
     return Tool(
         "research",
         "searches the web, or reads the address that they gave",
@@ -48,6 +53,7 @@ def research_tool(store: Store, nature: Callable[[], Nature]) -> Tool:
         lambda text: is_asked(text) or (settings.enabled and is_implied(text)),
         doing="Looking it up",
         is_for=is_for,
+        barred=barred,
     )
 
 

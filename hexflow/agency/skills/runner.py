@@ -1,6 +1,7 @@
 """Runs approved skills, and switches off those that keep failing. All of it blocks."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from hexflow.agency.skills.checking import Shape
 from hexflow.agency.skills.powers import Reach
@@ -14,6 +15,10 @@ MOST_FAILURES = 5
 """In a row."""
 
 _DEEPEST = 3
+_PLAIN = "Hello there."
+
+Chooser = Literal["owner", "guest", "anyone"]
+"""Who chose the text: the owner, someone else who ran the skill, or whoever happened to talk."""
 
 
 class Runner:
@@ -22,7 +27,7 @@ class Runner:
         self._settings = settings
         self._say = say
 
-    def run(self, name: str, entry: str, text: str, reach: Reach) -> str:
+    def run(self, name: str, entry: str, text: str, reach: Reach, by: Chooser = "owner") -> str:
         skill, sandbox = self._runnable(name), Sandbox(self._settings)
         if entry not in skill.shape.entries:
             raise HexflowError(f"The skill {name} has no {entry}().")
@@ -30,10 +35,22 @@ class Runner:
         try:
             output = sandbox.text_from(skill.source, entry, text, powers)
         except SkillFailed as error:
-            raise SkillFailed(f"The skill {name} {error}.{self._failed(skill)}") from None
+            # Or anyone could switch a skill off, by sending it odd text five times.
+            counts = by == "owner" or (by == "anyone" and self._is_broken(skill, entry))
+            sequel = self._failed(skill) if counts else ""
+            raise SkillFailed(f"The skill {name} {error}.{sequel}") from None
         if skill.failures:
             self._note("recovered", skill)
         return output
+
+    def _is_broken(self, skill: Skill, entry: str) -> bool:
+        sandbox = Sandbox(self._settings)
+        powers = self.powers(skill.name, skill.shape, Reach(), sandbox)
+        try:
+            sandbox.text_from(skill.source, entry, _PLAIN, powers)
+        except SkillFailed:
+            return True
+        return False
 
     def powers(
         self, name: str, shape: Shape, reach: Reach, sandbox: Sandbox, depth: int = 0

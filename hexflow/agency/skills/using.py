@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from hexflow.agency.skills.powers import Deed, Kept, Reach
+from hexflow.agency.skills.runner import Chooser
 from hexflow.agency.skills.shelf import Skill
 from hexflow.agency.skills.workshop import Workshop
 from hexflow.agency.tools.tool import Arguments, Asker, Result, Tool, Use, texts
@@ -27,6 +28,8 @@ from hexflow.schemas.topics import ACTIONS
 
 _RECALLED = 6
 _MOST_SOURCES = 500
+MOST_WAITING = 50
+"""Messages that may wait for the moderation rules."""
 _COMMAND = re.compile(r"\s*(?:@\S+\s+)?!([\w-]+)(?:\s+(.*))?", re.S)
 _VALUES = (
     "SELECT body FROM actions WHERE rowid IN (SELECT max(rowid) FROM actions WHERE type = ? "
@@ -46,6 +49,7 @@ class Skills:
     def __post_init__(self) -> None:
         # Endless skills must leave threads free, and two runs must not both add 1 to one counter.
         self._turns = {entry: asyncio.Lock() for entry in ("run", "filter_reply", "flag")}
+        self._waiting = asyncio.Semaphore(MOST_WAITING)
 
     def tools(self) -> Iterator[Tool]:
         """One that is switched off stays a command, so that it can say why nothing happens."""
@@ -67,14 +71,19 @@ class Skills:
         return text
 
     async def flags(self, text: str) -> list[str]:
-        reasons = {name: await self._quietly(name, "flag", text) for name in self.having("flag")}
+        """While the rules are far behind, a message passes unread."""
+        if self._waiting.locked():
+            return []
+        async with self._waiting:
+            reasons = {n: await self._quietly(n, "flag", text) for n in self.having("flag")}
         return [f"{' '.join(why.split())[:100]} ({name})" for name, why in reasons.items() if why]
 
     async def run(self, name: str, text: str, asker: Asker, entry: str = "run") -> Result:
         said = asker.message.data
         reach = Reach(said.user, partial(self._search, asker), partial(self._load, said.audience))
+        by: Chooser = "owner" if asker.is_owner else "guest"
         async with self._turns["run"]:
-            output = await asyncio.to_thread(self.workshop.runner.run, name, entry, text, reach)
+            output = await asyncio.to_thread(self.workshop.runner.run, name, entry, text, reach, by)
             await asyncio.to_thread(self._keep, asker, reach)
         if reach.deeds:
             if not (self.on_discord and said.source == "discord"):
@@ -87,7 +96,8 @@ class Skills:
     async def _quietly(self, name: str, entry: str, text: str) -> str:
         async with self._turns[entry]:
             with suppress(HexflowError, OSError):
-                return await asyncio.to_thread(self.workshop.runner.run, name, entry, text, Reach())
+                run = self.workshop.runner.run
+                return await asyncio.to_thread(run, name, entry, text, Reach(), "anyone")
         return ""
 
     def _tool(self, skill: Skill) -> Tool:

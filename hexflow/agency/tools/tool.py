@@ -78,6 +78,8 @@ class Tool:
     """If not, no model may choose it, and only its command runs it."""
     refuses: Callable[[Asker, Arguments], str] | None = None
     """Her answer if it may not run, before the question and again after the yes. It may block."""
+    barred: Callable[[Asker], str] = lambda asker: ""
+    """Her answer to one who plainly asks for it and may not have it. No plan is made then."""
     seconds: float | None = None
     """A time budget of its own, in place of the task's."""
 
