@@ -10,6 +10,7 @@ import typer
 from hexflow import __version__
 from hexflow.cli import (
     backups,
+    console,
     curating,
     doctor,
     explaining,
@@ -44,6 +45,7 @@ app = typer.Typer(
 for command in (
     talk.chat,
     talk.run,
+    console.console,
     setup.setup,
     doctor.doctor,
     memory.recall,

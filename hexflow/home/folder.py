@@ -78,6 +78,10 @@ class Home:
         return self.path / "api-token"
 
     @property
+    def logins(self) -> Path:
+        return self.path / "logins.json"
+
+    @property
     def pin(self) -> Path:
         return self.path / "pin.json"
 

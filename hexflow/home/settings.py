@@ -305,6 +305,7 @@ class KafkaSettings(Section):
 
 class ApiSettings(Section):
     host: str = "127.0.0.1"
+    hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
     messages_per_minute: int = Field(default=300, ge=1)
     most_waiting: int = Field(default=10_000, ge=1)
     port: int = Field(default=8642, ge=0, le=65535)

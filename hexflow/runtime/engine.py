@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from hexflow.agency.answering import Answerer
 from hexflow.agency.executive import Executive
@@ -54,6 +54,9 @@ from hexflow.schemas.topics import HISTORY, INBOUND_GROUPS, MESSAGES, MIND_INPUT
 from hexflow.senses.emotion import EmotionReader
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 from hexflow.sinks.vectors import VectorSink
+
+if TYPE_CHECKING:
+    from hexflow.connectors.http.access import Access
 
 _UPKEEP_SECONDS = 600
 
@@ -112,6 +115,8 @@ class Engine:
             "backups": lambda: self._backup_trouble,
             "vectors": lambda: self.vectors.condition,
         }
+        self.url: str | None = None
+        """Where the HTTP server listens, if it does."""
         self.summaries: Summaries | None = None
         self._backup_trouble: str | None = None
         self._loop = asyncio.get_running_loop()
@@ -120,6 +125,12 @@ class Engine:
         self._awake = asyncio.Event()
         self._sharing = Sharing(log, parts, lambda patience: self._flows.rewire(patience))
         self._flows = DataflowThread(self._wire, say)
+
+    @cached_property
+    def access(self) -> "Access":
+        from hexflow.connectors.http.access import Access
+
+        return Access(self.home.api_token(self.settings), self.home.logins)
 
     def wake_models(self) -> None:
         """Only commands that need the models pay for them. Owed replies wait until one does."""

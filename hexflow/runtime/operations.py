@@ -14,6 +14,7 @@ from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.runtime.calling import Calling
 from hexflow.runtime.curating import Curating
 from hexflow.runtime.engine import Engine
+from hexflow.runtime.entering import Entering
 from hexflow.runtime.householding import Householding
 from hexflow.runtime.lending import Lending
 from hexflow.runtime.minding import Minding
@@ -44,6 +45,7 @@ def operations(engine: Engine) -> dict[str, Operation]:
         Calling,
         Lending,
         Sensing,
+        Entering,
         SkillKeeping,
     )
     return {

@@ -13,9 +13,12 @@ from hexflow.connectors.sight.websocket import sight_route
 from hexflow.connectors.telegram.bot import TelegramBot
 from hexflow.connectors.voice.websocket import voice_route
 from hexflow.runtime.calling import ready_to_talk
+from hexflow.runtime.console import console_operations
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.metrics import Metrics
 from hexflow.schemas.talk import OWNER, private
+from hexflow.web.console import console_routes
+from hexflow.web.pages import page_routes
 
 
 def reception_of(engine: Engine) -> Reception:
@@ -30,10 +33,11 @@ def reception_of(engine: Engine) -> Reception:
 async def serving(engine: Engine) -> AsyncIterator[None]:
     settings = engine.settings
     metrics = Metrics(engine)
-    token = engine.home.api_token(settings)
+    access = engine.access
     app = create_app(
         engine.hub,
-        token=token,
+        access=access,
+        hosts=[settings.api.host, *settings.api.hosts],
         owner=settings.owner.name,
         health=engine.health,
         live=engine.sight.board.live,
@@ -43,14 +47,18 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
         backlog=Backlog(settings.api.most_waiting, engine.hub.waiting),
     )
     ready = partial(ready_to_talk, engine)
-    app.include_router(voice_route(engine.hub, token=token, owner=settings.owner, ready=ready))
-    app.include_router(sight_route(engine.sight.ports, token=token))
+    app.include_router(voice_route(engine.hub, access=access, owner=settings.owner, ready=ready))
+    app.include_router(sight_route(engine.sight.ports, access=access))
+    app.include_router(console_routes(access, console_operations(engine)))
+    app.include_router(page_routes())
     async with AsyncExitStack() as stack:
         stack.enter_context(engine.log.watch(metrics.count))
         if "http" in engine.parts:
             url = await stack.enter_async_context(http_server(app, settings.api))
+            engine.url = url
             source = "api.token" if settings.api.token else engine.home.api_token_file
             engine.say(f"Listening on {url}. The token is in {source}.")
+            engine.say("`hexflow console` opens her console.")
         else:
             engine.say(f"Running {', '.join(sorted(engine.parts))}.")
         engine.inner.is_serving = True

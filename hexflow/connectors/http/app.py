@@ -1,7 +1,6 @@
 """The routes for health, messages and recall, and what all routes share."""
 
-import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -11,9 +10,11 @@ from fastapi.responses import JSONResponse
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 from starlette.exceptions import HTTPException as StarletteException
 
+from hexflow.connectors.http.access import Access
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.bodies import Body, explained, read_body
 from hexflow.connectors.http.completions import completion_routes
+from hexflow.connectors.http.hosts import HostCheck
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.hub import HeldUp, Hub
 from hexflow.errors import HexflowError, StorageError, UsageError
@@ -50,10 +51,21 @@ class Posted(Body):
     time: Annotated[datetime, AfterValidator(_plausible)] | None = None
 
 
+def owner_only(access: Access) -> Callable[[Request], Awaitable[None]]:
+    async def authorised(request: Request) -> None:
+        if access.role(request) != "owner":
+            raise HTTPException(
+                401, "Send `Authorization: Bearer <api.token>`.", {"WWW-Authenticate": "Bearer"}
+            )
+
+    return authorised
+
+
 def create_app(
     hub: Hub,
     *,
-    token: str,
+    access: Access,
+    hosts: Collection[str],
     owner: str,
     health: Callable[[], dict[str, str]],
     live: Callable[[], list[Sense]],
@@ -62,14 +74,9 @@ def create_app(
     rates: Rates,
     backlog: Backlog,
 ) -> FastAPI:
-    async def authorised(request: Request) -> None:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), token.encode()):
-            raise HTTPException(
-                401, "Send `Authorization: Bearer <api.token>`.", {"WWW-Authenticate": "Bearer"}
-            )
-
+    authorised = owner_only(access)
     app = FastAPI(openapi_url=None)
+    app.add_middleware(HostCheck, names=hosts)
     api = APIRouter(prefix="/api")
 
     @app.get("/healthz")

@@ -1,31 +1,29 @@
 """A camera at the other end of a WebSocket, such as a browser's."""
 
 import asyncio
-import hmac
 import io
 import time
 from contextlib import suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 
+from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.sight.line import FRAMES_PER_SECOND, Shutter, shot_event
 from hexflow.connectors.sight.ports import Port, Ports
-from hexflow.connectors.voice.websocket import credential
 from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas.sight import Frame
 from hexflow.senses.pictures import BadPicture, open_picture
 
 
-def sight_route(ports: Ports, *, token: str) -> APIRouter:
+def sight_route(ports: Ports, *, access: Access) -> APIRouter:
     router = APIRouter()
 
     @router.websocket("/api/sight")
     async def sight(socket: WebSocket) -> None:
-        given, subprotocol = credential(socket)
-        if not hmac.compare_digest(given.encode(), token.encode()):
+        if access.role(socket) != "owner":
             await socket.close(status.WS_1008_POLICY_VIOLATION)
             return
-        await socket.accept(subprotocol)
+        await socket.accept(subprotocol(socket))
         # Starlette raises RuntimeError for a send that comes after the other end has closed.
         with suppress(WebSocketDisconnect, RuntimeError):
             try:

@@ -1,7 +1,6 @@
 """A voice chat whose microphone and speaker are at the other end of a WebSocket."""
 
 import asyncio
-import hmac
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Literal
@@ -9,6 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
+from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.voice.calls import Call
 from hexflow.connectors.voice.line import Caller, Line
@@ -41,18 +41,17 @@ _NOTE: TypeAdapter[_Report | _Key] = TypeAdapter(
 
 
 def voice_route(
-    hub: Hub, *, token: str, owner: OwnerSettings, ready: Callable[[str], Awaitable[None]]
+    hub: Hub, *, access: Access, owner: OwnerSettings, ready: Callable[[str], Awaitable[None]]
 ) -> APIRouter:
     """`ready` is given the conversation, and returns once she can hear and speak."""
     router = APIRouter()
 
     @router.websocket("/api/voice")
     async def voice(socket: WebSocket, user: str = "") -> None:
-        given, subprotocol = credential(socket)
-        if not hmac.compare_digest(given.encode(), token.encode()):
+        if access.role(socket) != "owner":
             await socket.close(status.WS_1008_POLICY_VIOLATION)
             return
-        await socket.accept(subprotocol)
+        await socket.accept(subprotocol(socket))
         name = well_formed(user.strip()) or owner.name
         caller = Caller(hub.account_named(name), name, owner.zone)
         # Starlette raises RuntimeError for a send that comes after the other end has closed.
@@ -67,15 +66,6 @@ def voice_route(
                 await socket.close(1008 if isinstance(error, UsageError) else 1011)
 
     return router
-
-
-def credential(socket: WebSocket) -> tuple[str, str | None]:
-    """A browser cannot set a header, so it offers the subprotocols `bearer` and the token."""
-    match socket.scope.get("subprotocols"):
-        case ["bearer", token]:
-            return token, "bearer"
-    scheme, _, token = socket.headers.get("authorization", "").partition(" ")
-    return token if scheme.lower() == "bearer" else "", None
 
 
 async def _converse(socket: WebSocket, hub: Hub, caller: Caller) -> None:

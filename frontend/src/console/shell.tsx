@@ -1,0 +1,64 @@
+import { useEffect, useState } from "preact/hooks";
+import { logOut, token } from "../engine";
+import { PAGES } from "./pages";
+
+const THEMES = ["auto", "light", "dark"];
+
+export function Shell({ problem }: { problem: string }) {
+  const [hash, setHash] = useState(location.hash);
+  const [isIn, setIsIn] = useState(Boolean(token()));
+  const [theme, setTheme] = useState(localStorage.getItem("theme") ?? "auto");
+  useEffect(() => {
+    addEventListener("hashchange", () => setHash(location.hash));
+    addEventListener("logged-out", () => setIsIn(false));
+  }, []);
+  useEffect(() => {
+    localStorage.setItem("theme", theme);
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+
+  const [, path, ...rest] = hash.split("/");
+  const page = PAGES.find((each) => each.path === path) ?? PAGES[0];
+  if (!isIn || !page) return <Door problem={problem} />;
+  document.title = `${page.title} · Hexflow`;
+  const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? "auto";
+  return (
+    <div class="shell">
+      <nav aria-label="Pages">
+        <img src="/static/icon.svg" alt="Hexflow" width="40" height="40" />
+        {PAGES.map(({ path, title }) => (
+          <a key={path} href={`#/${path}`} aria-current={path === page.path ? "page" : undefined}>
+            {title}
+          </a>
+        ))}
+        <button type="button" onClick={() => setTheme(next)}>
+          Theme: {theme}
+        </button>
+        <button type="button" onClick={logOut}>
+          Log out
+        </button>
+      </nav>
+      <main>
+        <h1>{page.title}</h1>
+        <page.view rest={rest.join("/")} />
+      </main>
+    </div>
+  );
+}
+
+function Door({ problem }: { problem: string }) {
+  return (
+    <main class="door">
+      <img src="/static/icon.svg" alt="" width="96" height="96" />
+      <h1>Hexflow</h1>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <p>
+        Run <code>hexflow console</code> on her machine. It gives a link that logs this browser in.
+      </p>
+    </main>
+  );
+}

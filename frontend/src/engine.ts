@@ -1,0 +1,87 @@
+// The way to the engine. The login is a bearer token, so no other site can ride on it.
+
+const STORED = "hexflow-login";
+
+export interface LogEvent<Data = Record<string, unknown>> {
+  id: string;
+  type: string;
+  time: string;
+  key: string;
+  caused_by: string[];
+  data: Data;
+}
+
+export class Refused extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+/** A page such as the avatar's has its token in the address, which is never sent to the server. */
+export function token(): string {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  return given ?? localStorage.getItem(STORED) ?? "";
+}
+
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  const headers = { ...init.headers, Authorization: `Bearer ${token()}` };
+  const response = await fetch(path, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted
+      ? error
+      : new Refused("She is not answering. Is `hexflow run` up?", 0);
+  });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => null);
+  if (response.status === 401) dispatchEvent(new Event("logged-out"));
+  throw new Refused(
+    body?.error?.message ?? `The server answered ${response.status}.`,
+    response.status,
+  );
+}
+
+export async function logIn(code: string): Promise<void> {
+  const response = await request("/api/login", { method: "POST", body: JSON.stringify({ code }) });
+  localStorage.setItem(STORED, (await response.json()).token);
+}
+
+export async function logOut(): Promise<void> {
+  await request("/api/logout", { method: "POST" });
+  localStorage.removeItem(STORED);
+  dispatchEvent(new Event("logged-out"));
+}
+
+/** The items of one of the engine's operations, as they come. */
+export async function* stream<T>(
+  name: string,
+  given: object = {},
+  signal?: AbortSignal,
+): AsyncGenerator<T> {
+  const body = JSON.stringify(given);
+  const response = await request(`/api/console/${name}`, { method: "POST", body, signal });
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  while (reader) {
+    const { value, done } = await reader.read();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      const { item, error } = JSON.parse(line);
+      if (error) throw new Refused(error, 200);
+      yield item;
+    }
+  }
+}
+
+export async function ask<T>(name: string, given: object = {}, signal?: AbortSignal): Promise<T[]> {
+  const items: T[] = [];
+  for await (const item of stream<T>(name, given, signal)) items.push(item);
+  return items;
+}
+
+export function socket(path: string): WebSocket {
+  return new WebSocket(`${location.origin.replace("http", "ws")}${path}`, ["bearer", token()]);
+}

@@ -1,0 +1,1 @@
+"""The console and the avatar: their routes. The pages are built from `frontend/`."""

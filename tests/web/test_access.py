@@ -1,0 +1,80 @@
+import httpx
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus
+
+from hexflow.connectors.http.access import Access
+from tests.harness import TOKEN
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+@pytest.fixture
+async def http(served):
+    async with httpx.AsyncClient(base_url=served.engine.url, trust_env=False) as client:
+        yield client
+
+
+async def test_a_link_logs_in_once_and_the_login_outlasts_a_restart(served, http):
+    code = {"code": served.engine.access.new_link()}
+    login = bearer((await http.post("/api/login", json=code)).json()["token"])
+
+    assert (await http.post("/api/login", json=code)).status_code == 401
+    request = httpx.Request("GET", "/", headers=login)
+    request.scope = {}
+    assert Access(TOKEN, served.home.logins).role(request) == "owner"
+    assert Access("a new token", served.home.logins).role(request) is None
+    await http.post("/api/logout", headers=login)
+    assert (await http.get("/api/recall?q=a", headers=login)).status_code == 401
+
+
+async def test_the_avatars_token_opens_nothing_of_the_owners(served, http):
+    token = served.engine.access.avatar_token
+    routes = [("GET", "/api/recall?q=a"), ("GET", "/metrics"), ("POST", "/api/console/health")]
+
+    statuses = {(await http.request(*route, headers=bearer(token))).status_code for route in routes}
+
+    assert statuses == {401}
+    with pytest.raises(InvalidStatus):
+        url = f"{served.engine.url.replace('http', 'ws')}/api/voice"
+        await connect(url, subprotocols=["bearer", token], proxy=None)
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "status"),
+    [
+        ("Host", "other.example", 403),
+        ("Origin", "https://other.example", 403),
+        ("Origin", "null", 403),
+        ("Host", "localhost:1", 200),
+    ],
+)
+async def test_host_and_origin_are_checked(http, header, value, status):
+    assert (await http.get("/healthz", headers={header: value})).status_code == status
+
+
+async def test_another_sites_page_cannot_open_a_socket_even_with_the_token(served):
+    url = f"{served.engine.url.replace('http', 'ws')}/api/voice"
+
+    with pytest.raises(InvalidStatus):
+        await connect(
+            url, origin="https://other.example", subprotocols=["bearer", TOKEN], proxy=None
+        )
+
+
+async def test_an_operations_arguments_are_checked(http):
+    wrong = await http.post(
+        "/api/console/recall", json={"query": "a", "k": "b"}, headers=bearer(TOKEN)
+    )
+
+    assert wrong.status_code == 400
+
+
+async def test_the_console_opens_by_a_link_and_logs_out(page):
+    assert "login" not in page.url
+
+    await page.get_by_role("button", name="Log out").click()
+
+    await page.get_by_text("hexflow console").wait_for()
