@@ -17,6 +17,8 @@ from hexflow.runtime.console import console_operations
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.metrics import Metrics
 from hexflow.schemas.talk import OWNER, private
+from hexflow.web.avatar.routes import Stage, avatar_routes
+from hexflow.web.avatar.wardrobe import Wardrobe
 from hexflow.web.console import console_routes
 from hexflow.web.pages import page_routes
 
@@ -50,6 +52,9 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
     app.include_router(voice_route(engine.hub, access=access, owner=settings.owner, ready=ready))
     app.include_router(sight_route(engine.sight.ports, access=access))
     app.include_router(console_routes(access, console_operations(engine)))
+    wardrobe = Wardrobe(engine.home.path, engine.say)
+    stage = Stage(engine.hub, wardrobe, engine.inner.nature, engine.sight.board.live)
+    app.include_router(avatar_routes(stage, access))
     app.include_router(page_routes())
     async with AsyncExitStack() as stack:
         stack.enter_context(engine.log.watch(metrics.count))
