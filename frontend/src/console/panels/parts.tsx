@@ -1,0 +1,65 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import "./panels.css";
+
+export const when = (time: string | number) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const signed = (value: number) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+
+export function Card(props: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="card panel" aria-label={props.title}>
+      <h2>{props.title}</h2>
+      {props.children}
+    </section>
+  );
+}
+
+export function Entries<T>(props: {
+  of: T[];
+  empty?: string;
+  children: (item: T) => ComponentChildren;
+}) {
+  const [shown, setShown] = useState(20);
+  if (!props.of.length) return props.empty ? <p class="empty">{props.empty}</p> : null;
+  return (
+    <ul class="entries">
+      {props.of.slice(0, shown).map((item, place) => (
+        <li key={place}>{props.children(item)}</li>
+      ))}
+      {props.of.length > shown && (
+        <li>
+          <button type="button" onClick={() => setShown(shown + 50)}>
+            Show more ({props.of.length - shown})
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Code({ text, isDiff }: { text: string; isDiff?: boolean }) {
+  const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "quiet" };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <pre class="listing" tabIndex={0}>
+      {text.split("\n").map((line, place) => (
+        <span key={place} class={isDiff ? kinds[line.charAt(0)] : undefined}>
+          {`${line}\n`}
+        </span>
+      ))}
+    </pre>
+  );
+}
+
+/** Drawings are laid out at their real width, so that their text is never scaled. */
+export function useWidth() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(300);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setWidth(ref.current?.clientWidth ?? 300));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, width] as const;
+}
