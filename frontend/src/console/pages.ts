@@ -1,5 +1,9 @@
 import type { ComponentType } from "preact";
-import { Health } from "./health";
+import { InnerLife } from "./panels/inner";
+import { Persona } from "./panels/persona";
+import { Settings } from "./panels/settings";
+import { Skills } from "./panels/skills";
+import { Streams } from "./panels/streams";
 
 export interface Page {
   /** The address is `#/path`, and whatever follows it is the page's `rest`. */
@@ -8,4 +12,10 @@ export interface Page {
   view: ComponentType<{ rest: string }>;
 }
 
-export const PAGES: Page[] = [{ path: "health", title: "Health", view: Health }];
+export const PAGES: Page[] = [
+  { path: "inner", title: "Inner life", view: InnerLife },
+  { path: "streams", title: "Streams", view: Streams },
+  { path: "persona", title: "Persona", view: Persona },
+  { path: "skills", title: "Skills", view: Skills },
+  { path: "settings", title: "Settings", view: Settings },
+];

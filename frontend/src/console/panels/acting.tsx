@@ -31,7 +31,11 @@ export function useActing(after: () => void) {
   }
 
   const outcome = held ? (
-    <PinDialog why={said.text} give={(pin) => attempt(held, pin)} close={() => setHeld(undefined)} />
+    <PinDialog
+      why={said.text}
+      give={(pin) => attempt(held, pin)}
+      close={() => setHeld(undefined)}
+    />
   ) : (
     <p class={`outcome ${said.failed ? "problem" : "good"}`} role="status">
       {said.text}

@@ -16,7 +16,10 @@ export function Chart(props: { lines: Line[]; low: number; high: number; empty: 
     LEFT + (last > first ? (time - first) / (last - first) : 0.5) * (width - LEFT - 6);
   const y = (value: number) => TOP + ((high - value) / (high - low)) * (HEIGHT - TOP - BOTTOM);
   const date = (time: number) =>
-    new Date(time).toLocaleString([], last - first < 864e5 ? { timeStyle: "short" } : { dateStyle: "medium" });
+    new Date(time).toLocaleString(
+      [],
+      last - first < 864e5 ? { timeStyle: "short" } : { dateStyle: "medium" },
+    );
   const summary = lines.map(
     ({ name, points }) =>
       `${name} from ${points[0]?.[1].toFixed(2)} to ${points.at(-1)?.[1].toFixed(2)}`,

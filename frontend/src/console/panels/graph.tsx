@@ -27,7 +27,8 @@ export function Graph({ mermaid }: { mermaid: string }) {
   const flows = [...new Set(edges.map(({ flow }) => flow))];
   const of = (topic: string) => pulse.items?.find((each) => each.topic === topic);
   const height = Math.max(topics.length, flows.length) * ROW;
-  const y = (names: string[], name: string) => ((names.indexOf(name) + 0.5) * height) / names.length;
+  const y = (names: string[], name: string) =>
+    ((names.indexOf(name) + 0.5) * height) / names.length;
   const [left, right] = [Math.min(230, width * 0.56), width - Math.min(150, width * 0.27)];
   const middle = (left + right) / 2;
   const pointing = (name: string) => ({
@@ -39,22 +40,39 @@ export function Graph({ mermaid }: { mermaid: string }) {
   });
   return (
     <div ref={ref}>
-      {pulse.error && <p class="problem" role="alert">{pulse.error} <button type="button" onClick={pulse.reload}>Try again</button></p>}
+      {pulse.error && (
+        <p class="problem" role="alert">
+          {pulse.error}{" "}
+          <button type="button" onClick={pulse.reload}>
+            Try again
+          </button>
+        </p>
+      )}
       <svg class="drawing" height={height} aria-label="Topics, and the flows that read them">
         {edges.map(({ topic, flow }) => {
           const isChosen = chosen === `topic ${topic}` || chosen === `flow ${flow}`;
           const [from, to] = [y(topics, topic), y(flows, flow)];
           return (
-            <path key={`${topic} ${flow}`} class={`edge ${isChosen ? "chosen" : ""} ${of(topic)?.rate ? "busy" : ""}`}
-              d={`M${left},${from} C${middle},${from} ${middle},${to} ${right},${to}`} />
+            <path
+              key={`${topic} ${flow}`}
+              class={`edge ${isChosen ? "chosen" : ""} ${of(topic)?.rate ? "busy" : ""}`}
+              d={`M${left},${from} C${middle},${from} ${middle},${to} ${right},${to}`}
+            />
           );
         })}
         {topics.map((topic) => {
           const { rate = 0, lag = 0 } = of(topic) ?? {};
           return (
-            <g key={topic} class={`node ${lag ? "behind" : rate ? "busy" : ""}`} transform={`translate(1,${y(topics, topic)})`} {...pointing(`topic ${topic}`)}>
+            <g
+              key={topic}
+              class={`node ${lag ? "behind" : rate ? "busy" : ""}`}
+              transform={`translate(1,${y(topics, topic)})`}
+              {...pointing(`topic ${topic}`)}
+            >
               <rect y={-BOX / 2} width={left} height={BOX} rx={BOX / 2} />
-              <text x="10" y="4">{topic}</text>
+              <text x="10" y="4">
+                {topic}
+              </text>
               <text class="faint" x={left - 8} y="4" text-anchor="end">
                 {of(topic) ? `${Math.round(rate)}/s · lag ${lag}` : "…"}
               </text>
@@ -62,9 +80,16 @@ export function Graph({ mermaid }: { mermaid: string }) {
           );
         })}
         {flows.map((flow) => (
-          <g key={flow} class="node" transform={`translate(${right},${y(flows, flow)})`} {...pointing(`flow ${flow}`)}>
+          <g
+            key={flow}
+            class="node"
+            transform={`translate(${right},${y(flows, flow)})`}
+            {...pointing(`flow ${flow}`)}
+          >
             <rect y={-BOX / 2} width={width - right - 1} height={BOX} rx="6" />
-            <text x="8" y="4">{width < 500 ? flow.split("_").at(-1) : flow.replaceAll("_", " ")}</text>
+            <text x="8" y="4">
+              {width < 500 ? flow.split("_").at(-1) : flow.replaceAll("_", " ")}
+            </text>
           </g>
         ))}
       </svg>

@@ -3,7 +3,10 @@ import { Shown, useAsk } from "../loading";
 import { useActing } from "./acting";
 import { Card, Entries } from "./parts";
 
-type Person = Record<"profile" | "child" | "kid_mode", boolean> & { name: string; accounts: string[] };
+type Person = Record<"profile" | "child" | "kid_mode", boolean> & {
+  name: string;
+  accounts: string[];
+};
 
 export function Household() {
   const people = useAsk<Person>("household");
@@ -21,19 +24,45 @@ export function Household() {
     <Card title="Household">
       <Shown of={people}>
         {(items) => (
-          <Entries of={items} empty="There are no profiles. Add a child's to turn kid mode on for them.">
+          <Entries
+            of={items}
+            empty="There are no profiles. Add a child's to turn kid mode on for them."
+          >
             {({ name, child, kid_mode, profile, accounts }) => (
               <div class="row apart">
                 <div>
-                  <p>{name} <span class="tag">{child ? "child" : kid_mode ? "said they are under 18" : "adult"}</span></p>
+                  <p>
+                    {name}{" "}
+                    <span class="tag">
+                      {child ? "child" : kid_mode ? "said they are under 18" : "adult"}
+                    </span>
+                  </p>
                   <small class="quiet">{accounts.join(", ")}</small>
                 </div>
                 <div class="row">
                   {kid_mode && !child && (
-                    <button type="button" onClick={() => act("lift_kid_mode", { name }, `Kid mode is off for ${name}.`)}>Lift kid mode</button>
+                    <button
+                      type="button"
+                      onClick={() => act("lift_kid_mode", { name }, `Kid mode is off for ${name}.`)}
+                    >
+                      Lift kid mode
+                    </button>
                   )}
                   {profile && (
-                    <button type="button" class="danger" aria-label={`Remove ${name}`} onClick={() => act("remove_profile", { name }, `${name} has no profile, and no kid mode. Their memories stay.`)}>Remove</button>
+                    <button
+                      type="button"
+                      class="danger"
+                      aria-label={`Remove ${name}`}
+                      onClick={() =>
+                        act(
+                          "remove_profile",
+                          { name },
+                          `${name} has no profile, and no kid mode. Their memories stay.`,
+                        )
+                      }
+                    >
+                      Remove
+                    </button>
                   )}
                 </div>
               </div>
@@ -41,25 +70,55 @@ export function Household() {
           </Entries>
         )}
       </Shown>
-      <form ref={form} class="fields" onSubmit={(event) => {
-        event.preventDefault();
-        const { name, discord, new_pin } = Object.fromEntries(new FormData(event.currentTarget));
-        const done = `${name} is ${child ? "a child, with kid mode on" : "an adult"}.`;
-        act("save_profile", { name, child, discord: discord ? [discord] : [], new_pin }, done);
-      }}>
-        <label class="field">Name<input name="name" required /></label>
-        <label class="field">Discord id (optional)<input name="discord" inputMode="numeric" pattern="[1-9][0-9]*" title="Digits only" /></label>
+      <form
+        ref={form}
+        class="fields"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const { name, discord, new_pin } = Object.fromEntries(new FormData(event.currentTarget));
+          const done = `${name} is ${child ? "a child, with kid mode on" : "an adult"}.`;
+          act("save_profile", { name, child, discord: discord ? [discord] : [], new_pin }, done);
+        }}
+      >
+        <label class="field">
+          Name
+          <input name="name" required />
+        </label>
+        <label class="field">
+          Discord id (optional)
+          <input name="discord" inputMode="numeric" pattern="[1-9][0-9]*" title="Digits only" />
+        </label>
         {child && !hasPin.items?.[0] && (
           <>
-            <label class="field">Choose the owner's PIN
-              <input name="new_pin" type="password" minLength={4} required autocomplete="new-password" onInput={(event) => setChosen(event.currentTarget.value)} />
+            <label class="field">
+              Choose the owner's PIN
+              <input
+                name="new_pin"
+                type="password"
+                minLength={4}
+                required
+                autocomplete="new-password"
+                onInput={(event) => setChosen(event.currentTarget.value)}
+              />
             </label>
-            <label class="field">The same again
-              <input type="password" required autocomplete="new-password" title="The same PIN" pattern={[...chosen].map((letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`).join("")} />
+            <label class="field">
+              The same again
+              <input
+                type="password"
+                required
+                autocomplete="new-password"
+                title="The same PIN"
+                pattern={[...chosen]
+                  .map((letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`)
+                  .join("")}
+              />
             </label>
           </>
         )}
-        <label class="row"><input type="checkbox" checked={child} onChange={() => setChild(!child)} /> A child: kid mode on</label>
+        <label class="row">
+          <input type="checkbox" checked={child} onChange={() => setChild(!child)} /> A child: kid
+          mode on
+        </label>
         <button type="submit">Save profile</button>
       </form>
       {outcome}

@@ -42,7 +42,11 @@ function Inside({ her }: { her: Portrait }) {
     <>
       <div class="row apart">
         <span class="quiet">{her.self?.description}</span>
-        <select aria-label="Time shown" value={days} onChange={(event) => setDays(Number(event.currentTarget.value))}>
+        <select
+          aria-label="Time shown"
+          value={days}
+          onChange={(event) => setDays(Number(event.currentTarget.value))}
+        >
           {Object.entries(SPANS).map(([span, name]) => (
             <option key={span} value={span}>
               {name}
@@ -55,17 +59,31 @@ function Inside({ her }: { her: Portrait }) {
           <Card title={her.mood ? `Mood: ${her.mood.label}` : "Mood"}>
             <Shown of={series}>
               {([all]) => (
-                <Chart lines={moods((her.mood && all?.mood) || [])} low={-1} high={1}
-                  empty={whyNone("mood", "Nobody spoke to her in this time. Each message moves her mood.")} />
+                <Chart
+                  lines={moods((her.mood && all?.mood) || [])}
+                  low={-1}
+                  high={1}
+                  empty={whyNone(
+                    "mood",
+                    "Nobody spoke to her in this time. Each message moves her mood.",
+                  )}
+                />
               )}
             </Shown>
           </Card>
           <Card title="Beliefs">
-            <Entries of={her.beliefs} empty={whyNone("beliefs", "She holds none yet. They come from her persona, and from arguments.")}>
+            <Entries
+              of={her.beliefs}
+              empty={whyNone(
+                "beliefs",
+                "She holds none yet. They come from her persona, and from arguments.",
+              )}
+            >
               {(belief) => (
                 <details>
                   <summary>
-                    {belief.statement} <span class="tag">{Math.round(belief.confidence * 100)}% sure</span>
+                    {belief.statement}{" "}
+                    <span class="tag">{Math.round(belief.confidence * 100)}% sure</span>
                   </summary>
                   <p class="quiet">
                     From {belief.source === "persona" ? "her persona" : "a conversation"}.
@@ -86,12 +104,25 @@ function Inside({ her }: { her: Portrait }) {
           <Card title="Monologue">
             <Shown of={monologue}>
               {(thoughts) => (
-                <Entries of={[...thoughts].reverse()} empty={whyNone("monologue", "She has not reflected yet. She does so in a pause after some exchanges.")}>
+                <Entries
+                  of={[...thoughts].reverse()}
+                  empty={whyNone(
+                    "monologue",
+                    "She has not reflected yet. She does so in a pause after some exchanges.",
+                  )}
+                >
                   {({ time, text, went, focus, goal }) => (
                     <>
                       <p>{text}</p>
                       <small class="quiet">
-                        {[when(time), `went ${went}`, focus && `focus: ${focus}`, goal && `goal: ${goal}`].filter(Boolean).join(" · ")}
+                        {[
+                          when(time),
+                          `went ${went}`,
+                          focus && `focus: ${focus}`,
+                          goal && `goal: ${goal}`,
+                        ]
+                          .filter(Boolean)
+                          .join(" · ")}
                       </small>
                     </>
                   )}
@@ -104,25 +135,42 @@ function Inside({ her }: { her: Portrait }) {
           <Card title="Relationships">
             <Shown of={series}>
               {([all]) => (
-                <Chart lines={(all?.relationships ?? []).map(({ user, points }) => ({ name: user, points }))} low={0} high={100}
-                  empty={whyNone("relationships", "Nobody spoke to her in this time. Closeness grows with each exchange.")} />
+                <Chart
+                  lines={(all?.relationships ?? []).map(({ user, points }) => ({
+                    name: user,
+                    points,
+                  }))}
+                  low={0}
+                  high={100}
+                  empty={whyNone(
+                    "relationships",
+                    "Nobody spoke to her in this time. Closeness grows with each exchange.",
+                  )}
+                />
               )}
             </Shown>
             <Entries of={[...her.relationships].sort((a, b) => b.score - a.score)}>
               {({ user, level, score, exchanges }) => (
                 <div class="row apart">
-                  <span>{user} <span class="tag">{level}</span></span>
+                  <span>
+                    {user} <span class="tag">{level}</span>
+                  </span>
                   <small class="quiet">{`${score.toFixed(1)} of 100 · exchanges: ${exchanges}`}</small>
                 </div>
               )}
             </Entries>
           </Card>
           <Card title="Opinions">
-            <Entries of={[...her.opinions].sort((a, b) => b.count - a.count)} empty={whyNone("opinions", "She has none yet. They form as topics come up.")}>
+            <Entries
+              of={[...her.opinions].sort((a, b) => b.count - a.count)}
+              empty={whyNone("opinions", "She has none yet. They form as topics come up.")}
+            >
               {({ topic, sentiment, count, reason }) => (
                 <>
                   <div class="row apart">
-                    <span>{topic} {count > 0 && <span class="tag">came up {count}×</span>}</span>
+                    <span>
+                      {topic} {count > 0 && <span class="tag">came up {count}×</span>}
+                    </span>
                     <small class={sentiment < 0 ? "problem" : "good"}>{signed(sentiment)}</small>
                   </div>
                   {reason && <small class="quiet">Because {reason}</small>}

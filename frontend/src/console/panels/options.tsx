@@ -22,12 +22,22 @@ export function Options() {
   const count = Object.keys(changes).length;
   return (
     <Card title="All settings">
-      <p class="quiet">These are saved in <code>config.toml</code> and take effect at her next start. An empty field means the default.</p>
-      <input type="search" aria-label="Find a setting" placeholder="Find a setting" onInput={(event) => setWanted(event.currentTarget.value.trim().toLowerCase())} />
-      <form onSubmit={(event) => {
-        event.preventDefault();
-        act("change_settings", { changes }, "Saved. It takes effect at her next start.");
-      }}>
+      <p class="quiet">
+        These are saved in <code>config.toml</code> and take effect at her next start. An empty
+        field means the default.
+      </p>
+      <input
+        type="search"
+        aria-label="Find a setting"
+        placeholder="Find a setting"
+        onInput={(event) => setWanted(event.currentTarget.value.trim().toLowerCase())}
+      />
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          act("change_settings", { changes }, "Saved. It takes effect at her next start.");
+        }}
+      >
         <Shown of={settings}>
           {(all) => {
             const found = all.filter(({ name }) => name.includes(wanted.replaceAll(" ", "_")));
@@ -36,17 +46,28 @@ export function Options() {
               <details key={section} class="section" open={Boolean(wanted) || section === "owner"}>
                 <summary>{section}</summary>
                 <div class="fields">
-                  {found.filter((each) => sectionOf(each) === section).map((each) => (
-                    <Field key={each.name} of={each} value={changes[each.name] ?? each.value} set={(value) => setChanges((last) => ({ ...last, [each.name]: value }))} />
-                  ))}
+                  {found
+                    .filter((each) => sectionOf(each) === section)
+                    .map((each) => (
+                      <Field
+                        key={each.name}
+                        of={each}
+                        value={changes[each.name] ?? each.value}
+                        set={(value) => setChanges((last) => ({ ...last, [each.name]: value }))}
+                      />
+                    ))}
                 </div>
               </details>
             ));
           }}
         </Shown>
         <div class="row saving">
-          <button type="submit" class="primary" disabled={!count}>Save settings{count > 0 && ` (${count})`}</button>
-          <button type="button" disabled={!count} onClick={() => setChanges({})}>Discard</button>
+          <button type="submit" class="primary" disabled={!count}>
+            Save settings{count > 0 && ` (${count})`}
+          </button>
+          <button type="button" disabled={!count} onClick={() => setChanges({})}>
+            Discard
+          </button>
           {outcome}
         </div>
       </form>
@@ -61,10 +82,18 @@ function Field({ of, value, set }: { of: Setting; value: string; set: (value: st
       <label for={of.name}>{of.name}</label>
       {of.choices.length ? (
         <select {...shared} onChange={(event) => set(event.currentTarget.value)}>
-          {of.choices.map((choice) => <option key={choice}>{choice}</option>)}
+          {of.choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
         </select>
       ) : (
-        <input {...shared} placeholder={of.default} disabled={Boolean(of.locked)} spellcheck={false} onInput={(event) => set(event.currentTarget.value)} />
+        <input
+          {...shared}
+          placeholder={of.default}
+          disabled={Boolean(of.locked)}
+          spellcheck={false}
+          onInput={(event) => set(event.currentTarget.value)}
+        />
       )}
       <small id={`${of.name}-note`} class="quiet">
         {of.locked} {of.variable && `The environment overrides it, with ${of.variable}. `}

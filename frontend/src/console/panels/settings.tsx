@@ -30,19 +30,32 @@ function Senses() {
   }, []);
   return (
     <Card title="Senses">
-      <p class="quiet">The camera and the screen of her machine. Each is off until you switch it on.</p>
+      <p class="quiet">
+        The camera and the screen of her machine. Each is off until you switch it on.
+      </p>
       <Shown of={senses}>
         {(items) => (
           <Entries of={items}>
             {({ sense, on, here, live, trouble }) => (
               <>
                 <div class="row apart">
-                  <span>{sense} <span class={`tag ${live ? "problem" : ""}`}>{live ? "● live" : on ? "on, not live" : "off"}</span></span>
-                  <button type="button" aria-label={`Switch ${on ? "off" : "on"} the ${sense}`} onClick={() => act(on ? "sense_off" : "sense_on", { sense }, "")}>
+                  <span>
+                    {sense}{" "}
+                    <span class={`tag ${live ? "problem" : ""}`}>
+                      {live ? "● live" : on ? "on, not live" : "off"}
+                    </span>
+                  </span>
+                  <button
+                    type="button"
+                    aria-label={`Switch ${on ? "off" : "on"} the ${sense}`}
+                    onClick={() => act(on ? "sense_off" : "sense_on", { sense }, "")}
+                  >
                     Switch {on ? "off" : "on"}
                   </button>
                 </div>
-                {on && !here && !live && <small class="quiet">It waits for a browser or another machine to send it.</small>}
+                {on && !here && !live && (
+                  <small class="quiet">It waits for a browser or another machine to send it.</small>
+                )}
                 {trouble && <small class="problem">{trouble}</small>}
               </>
             )}
@@ -67,16 +80,30 @@ function Body() {
     <Card title="Her body">
       <label class="field">
         A VRM 0.x or 1.0 file, such as one from VRoid Studio
-        <input type="file" accept=".vrm" onChange={({ currentTarget: input }) => {
-          const file = input.files?.[0];
-          if (file) change({ method: "PUT", body: file }, `${file.name} is her body now.`);
-          input.value = "";
-        }} />
+        <input
+          type="file"
+          accept=".vrm"
+          onChange={({ currentTarget: input }) => {
+            const file = input.files?.[0];
+            if (file) change({ method: "PUT", body: file }, `${file.name} is her body now.`);
+            input.value = "";
+          }}
+        />
       </label>
       <div class="row">
-        <button type="button" onClick={() => confirm("Remove the uploaded body?") && change({ method: "DELETE" }, "She is the goblin again.")}>Go back to the goblin</button>
+        <button
+          type="button"
+          onClick={() =>
+            confirm("Remove the uploaded body?") &&
+            change({ method: "DELETE" }, "She is the goblin again.")
+          }
+        >
+          Go back to the goblin
+        </button>
       </div>
-      <p class={`outcome ${said.kind}`} role="status">{said.text}</p>
+      <p class={`outcome ${said.kind}`} role="status">
+        {said.text}
+      </p>
     </Card>
   );
 }

@@ -4,7 +4,8 @@ import { Card, Code, Entries, when } from "./parts";
 
 type Named = Record<"name" | "hash" | "author", string>;
 type Proposal = Named & { level: number; diff: string; results: string[] };
-type Skill = Named & Record<"state" | "description" | "source", string> & { version: number; command: string | null };
+type Skill = Named &
+  Record<"state" | "description" | "source", string> & { version: number; command: string | null };
 type Step = Named & Record<"time" | "action", string>;
 
 export function Skills() {
@@ -18,23 +19,49 @@ export function Skills() {
   });
   return (
     <>
-      <span class="quiet">She has unlocked level {level ?? "…"} of 6 for what she writes herself. Nothing runs until you approve it.</span>
+      <span class="quiet">
+        She has unlocked level {level ?? "…"} of 6 for what she writes herself. Nothing runs until
+        you approve it.
+      </span>
       {outcome}
       <div class="halves">
         <div class="panel">
           <Card title="Waiting for you">
             <Shown of={pending}>
               {(items) => (
-                <Entries of={items} empty="Nothing waits. Ask her to learn something, such as “Can you learn to roll dice?”, and review it here.">
+                <Entries
+                  of={items}
+                  empty="Nothing waits. Ask her to learn something, such as “Can you learn to roll dice?”, and review it here."
+                >
                   {({ name, hash, author, level, diff, results }) => (
                     <div key={hash} class="panel">
-                      <div class="row"><b>{name}</b><span class="tag">level {level}</span><span class="tag">by {author}</span></div>
+                      <div class="row">
+                        <b>{name}</b>
+                        <span class="tag">level {level}</span>
+                        <span class="tag">by {author}</span>
+                      </div>
                       <Code text={diff || "It is the same as the version in use."} isDiff />
                       <p class="lines">{results.join("\n") || "It has no tests."}</p>
-                      <small class="quiet">Approval holds only for this hash: <code>{hash}</code></small>
+                      <small class="quiet">
+                        Approval holds only for this hash: <code>{hash}</code>
+                      </small>
                       <div class="row">
-                        <button type="button" class="primary" onClick={() => act("skill_approve", { name, hash }, `Approved ${name}. It is in use.`)}>Approve</button>
-                        <button type="button" class="danger" onClick={() => act("skill_reject", { name }, `Rejected ${name}.`)}>Reject</button>
+                        <button
+                          type="button"
+                          class="primary"
+                          onClick={() =>
+                            act("skill_approve", { name, hash }, `Approved ${name}. It is in use.`)
+                          }
+                        >
+                          Approve
+                        </button>
+                        <button
+                          type="button"
+                          class="danger"
+                          onClick={() => act("skill_reject", { name }, `Rejected ${name}.`)}
+                        >
+                          Reject
+                        </button>
                       </div>
                     </div>
                   )}
@@ -45,12 +72,18 @@ export function Skills() {
           <Card title="Patches to her source">
             <Shown of={patches}>
               {(items) => (
-                <Entries of={items} empty="She has written none. At level 6 she can, for you to read. She never applies one.">
+                <Entries
+                  of={items}
+                  empty="She has written none. At level 6 she can, for you to read. She never applies one."
+                >
                   {({ name, file, diff }) => (
                     <details>
                       <summary>{name}</summary>
                       <Code text={diff} isDiff />
-                      <small class="quiet">It was never run or tested. To use it in a checkout: <code>git apply {file}</code></small>
+                      <small class="quiet">
+                        It was never run or tested. To use it in a checkout:{" "}
+                        <code>git apply {file}</code>
+                      </small>
                     </details>
                   )}
                 </Entries>
@@ -66,22 +99,52 @@ export function Skills() {
                   {({ name, hash, state, version, description, command, source }) => (
                     <div key={name} class="panel">
                       <div class="row apart">
-                        <span><b>{command ?? name}</b> <span class={`tag ${state === "on" ? "good" : ""}`}>{state}</span></span>
+                        <span>
+                          <b>{command ?? name}</b>{" "}
+                          <span class={`tag ${state === "on" ? "good" : ""}`}>{state}</span>
+                        </span>
                         <div class="row">
                           {state !== "changed" && (
-                            <button type="button" onClick={() => act("skill_switch", { name, on: state === "off" }, `${name} is ${state === "off" ? "on" : "off"}.`)}>
+                            <button
+                              type="button"
+                              onClick={() =>
+                                act(
+                                  "skill_switch",
+                                  { name, on: state === "off" },
+                                  `${name} is ${state === "off" ? "on" : "off"}.`,
+                                )
+                              }
+                            >
                               Switch {state === "off" ? "on" : "off"}
                             </button>
                           )}
-                          <button type="button" class="danger" onClick={() =>
-                            confirm(version > 1 ? `Go back to version ${version - 1} of ${name}?` : `Remove ${name}?`) &&
-                            act("skill_rollback", { name, hash }, `${name} is ${version > 1 ? "rolled back" : "removed"}.`)}>
+                          <button
+                            type="button"
+                            class="danger"
+                            onClick={() =>
+                              confirm(
+                                version > 1
+                                  ? `Go back to version ${version - 1} of ${name}?`
+                                  : `Remove ${name}?`,
+                              ) &&
+                              act(
+                                "skill_rollback",
+                                { name, hash },
+                                `${name} is ${version > 1 ? "rolled back" : "removed"}.`,
+                              )
+                            }
+                          >
                             {version > 1 ? "Roll back" : "Remove"}
                           </button>
                         </div>
                       </div>
                       <p>{description}</p>
-                      {state === "changed" && <p class="problem">Its file changed after you approved it, so it does not run. Propose it again.</p>}
+                      {state === "changed" && (
+                        <p class="problem">
+                          Its file changed after you approved it, so it does not run. Propose it
+                          again.
+                        </p>
+                      )}
                       <details>
                         <summary class="quiet">{`Version ${version} · ${hash.slice(0, 12)}`}</summary>
                         <Code text={source} />
@@ -95,10 +158,15 @@ export function Skills() {
           <Card title="Audit trail">
             <Shown of={trail}>
               {(steps) => (
-                <Entries of={[...steps].reverse()} empty="Every proposal, approval and rollback will be listed here.">
+                <Entries
+                  of={[...steps].reverse()}
+                  empty="Every proposal, approval and rollback will be listed here."
+                >
                   {({ time, action, name, hash, author }) => (
                     <>
-                      <p><b>{name}</b> {action}</p>
+                      <p>
+                        <b>{name}</b> {action}
+                      </p>
                       <small class="quiet">{`${when(time)} · ${author} · ${hash.slice(0, 12)}`}</small>
                     </>
                   )}

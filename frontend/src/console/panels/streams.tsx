@@ -17,9 +17,12 @@ function Overview() {
     <div class="halves">
       <Card title="Flows">
         <p class="quiet">
-          Topics, and the flows that read them. Lag counts the events that a topic's slowest reader has yet to handle.
+          Topics, and the flows that read them. Lag counts the events that a topic's slowest reader
+          has yet to handle.
         </p>
-        <Shown of={useAsk<string>("flows")}>{([mermaid]) => <Graph mermaid={mermaid ?? ""} />}</Shown>
+        <Shown of={useAsk<string>("flows")}>
+          {([mermaid]) => <Graph mermaid={mermaid ?? ""} />}
+        </Shown>
       </Card>
       <div class="panel">
         <Health />
@@ -41,7 +44,10 @@ function Health() {
         {([parts]) => (
           <div class="row">
             {Object.entries(parts ?? {}).map(([part, condition]) => (
-              <span key={part} class={condition === "ok" ? "tag good" : "problem"}>{`${part}: ${condition}`}</span>
+              <span
+                key={part}
+                class={condition === "ok" ? "tag good" : "problem"}
+              >{`${part}: ${condition}`}</span>
             ))}
           </div>
         )}
@@ -53,38 +59,62 @@ function Health() {
 function Topics() {
   const [{ topic, trail }, go] = useState({ topic: "replies", trail: [] as Cursor[] });
   const topics = useAsk<{ topic: string; events: number }>("kept_topics");
-  const page = useAsk<{ events: LogEvent[]; older: Cursor | null }>("topic_page", { topic, before: trail.at(-1) });
+  const page = useAsk<{ events: LogEvent[]; older: Cursor | null }>("topic_page", {
+    topic,
+    before: trail.at(-1),
+  });
   const older = page.items?.[0]?.older;
   return (
     <Card title="Topics">
       <div class="row">
-        <select aria-label="Topic" value={topic} onChange={(event) => go({ topic: event.currentTarget.value, trail: [] })}>
+        <select
+          aria-label="Topic"
+          value={topic}
+          onChange={(event) => go({ topic: event.currentTarget.value, trail: [] })}
+        >
           {topics.items?.map((each) => (
-            <option key={each.topic} value={each.topic}>{`${each.topic} (${each.events.toLocaleString()})`}</option>
+            <option
+              key={each.topic}
+              value={each.topic}
+            >{`${each.topic} (${each.events.toLocaleString()})`}</option>
           ))}
         </select>
-        <button type="button" onClick={() => {
-          go({ topic, trail: trail.slice(0, -1) });
-          page.reload();
-          topics.reload();
-        }}>
+        <button
+          type="button"
+          onClick={() => {
+            go({ topic, trail: trail.slice(0, -1) });
+            page.reload();
+            topics.reload();
+          }}
+        >
           {trail.length ? "Newer" : "Refresh"}
         </button>
-        <button type="button" disabled={!older} onClick={() => older && go({ topic, trail: [...trail, older] })}>
+        <button
+          type="button"
+          disabled={!older}
+          onClick={() => older && go({ topic, trail: [...trail, older] })}
+        >
           Older
         </button>
       </div>
       <Shown of={page}>
         {([found]) => (
-          <Entries of={found?.events ?? []} empty={`Nothing is on ${topic} yet. Events come as she talks and learns. Sound and frames are never kept.`}>
+          <Entries
+            of={found?.events ?? []}
+            empty={`Nothing is on ${topic} yet. Events come as she talks and learns. Sound and frames are never kept.`}
+          >
             {(event) => (
               <div key={event.id}>
                 <details>
-                  <summary class="clipped">{String(event.data.text || event.data.subject || event.type)}</summary>
+                  <summary class="clipped">
+                    {String(event.data.text || event.data.subject || event.type)}
+                  </summary>
                   <Code text={JSON.stringify(event, null, 2)} />
                 </details>
                 <small class="quiet">
-                  {[event.time && when(event.time), event.type, event.key].filter(Boolean).join(" · ")}{" "}
+                  {[event.time && when(event.time), event.type, event.key]
+                    .filter(Boolean)
+                    .join(" · ")}{" "}
                   {event.type === "reply" && <a href={`#/streams/why/${event.id}`}>Why?</a>}
                 </small>
               </div>

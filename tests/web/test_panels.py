@@ -1,0 +1,146 @@
+"""Inner life, Streams, Persona, Skills and Settings."""
+
+import asyncio
+import json
+import tomllib
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.async_api import expect
+
+from hexflow.errors import HexflowError, UsageError
+from hexflow.log.interface import Tombstone
+from hexflow.runtime.panels import panel_operations
+from hexflow.runtime.panels.charting import MOST_POINTS
+from tests.harness import message
+
+SKILL = '"""Shouts."""\n\ndef run(text: str) -> str:\n    return text.upper()\n'
+expect.set_options(timeout=60_000)
+
+
+async def asked(hex, operation, **given):
+    return [item async for item in panel_operations(hex.engine)[operation](**given)]
+
+
+async def test_charts_are_thinned_and_end_at_the_present_score(hex):
+    start = datetime.now(UTC) - timedelta(hours=130)
+    times = [(start + timedelta(hours=n, minutes=30)).isoformat() for n in range(130)]
+    await hex.submit(*(message(f"Thanks for tip {n}!", on=at) for n, at in enumerate(times)))
+    await hex.ask("Hello")
+
+    (series,), (day,) = [await asked(hex, "inner_series", days=days) for days in (0, 1)]
+    (her,) = await asked(hex, "portrait")
+
+    assert len(day["mood"]) < len(series["mood"]) <= MOST_POINTS
+    assert series["relationships"][0]["points"][-1][1] == her["relationships"][0]["score"]
+
+
+async def test_pages_give_each_kept_event_once_and_never_sound(hex):
+    said = [message(f"Note {n}", addressed=False) for n in range(70)]
+    await hex.submit(*said)
+    await hex.settle()
+    hex.engine.log.erase([Tombstone(e.id, "messages", e.key) for e in said[20:55]])
+
+    (first,) = await asked(hex, "topic_page", topic="messages")
+    (second,) = await asked(hex, "topic_page", topic="messages", before=first["older"])
+
+    assert [len(first["events"]), second["older"]] == [20, None]
+    ids = [event["id"] for event in first["events"] + second["events"]]
+    assert ids == [event.id for event in reversed(said[:20] + said[55:])]
+    with pytest.raises(UsageError, match="not kept"):
+        await asked(hex, "topic_page", topic="audio.chunks")
+
+
+async def test_secrets_and_programs_are_neither_shown_nor_changed(hex, monkeypatch):
+    config = (
+        '[llm]\napi_key = "hush1"\n[voice]\nhearing_url = "http://me:hush2@127.0.0.1"\n'
+        '[mcp.servers.notes]\ncommand = "notes"\nargs = ["hush3"]\n'
+    )
+    hex.home.config.write_text(config)
+    monkeypatch.setenv("HEXFLOW_DISCORD__TOKEN", "hush4")
+
+    settings = {setting["name"]: setting for setting in await asked(hex, "settings")}
+
+    assert "hush" not in json.dumps(settings)
+    assert settings["discord.token"]["variable"] == "HEXFLOW_DISCORD__TOKEN"
+    for name in ("mcp.servers", "research.chromium", "api.token", "llm.base_url", "no.such"):
+        with pytest.raises(UsageError, match=r"cannot be changed here|not a setting"):
+            await asked(hex, "change_settings", changes={name: "http://127.0.0.1"})
+    assert hex.home.config.read_text() == config
+
+
+async def test_with_a_child_each_change_but_switching_off_takes_the_pin(hex):
+    await asked(hex, "save_profile", name="Mia", child=True, discord=[], new_pin="4321")
+
+    for operation, given in {
+        "save_profile": {"name": "Mia", "child": False, "discord": []},
+        "remove_profile": {"name": "Mia"},
+        "lift_kid_mode": {"name": "Mia"},
+        "change_settings": {"changes": {"safety.break_minutes": "720"}},
+        "persona_rollback": {"revision": "HEAD"},
+        "skill_approve": {"name": "shout", "hash": "0"},
+        "sense_on": {"sense": "camera"},
+    }.items():
+        with pytest.raises(HexflowError, match="takes the owner's PIN"):
+            await asked(hex, operation, **given)
+    assert await asked(hex, "sense_off", sense="camera") == [True]
+
+
+async def test_the_owner_goes_through_every_page(served, page):
+    def button(name):
+        return page.get_by_role("button", name=name, exact=True)
+
+    async def sees(text):
+        await expect(page.get_by_text(text).first).to_be_visible()
+
+    await page.set_viewport_size({"width": 390, "height": 700})
+    await page.goto("/#/inner")
+    await sees("Nobody spoke to her")
+    await served.ask("I work at the bakery. <b>Nice</b>, eh?")
+    await page.goto("/#/streams")
+    await sees("lag 0")
+    await page.get_by_role("link", name="Why?").click()
+    await sees("<b>Nice</b>, eh?")
+    await page.goto("/#/inner")
+    await expect(page.get_by_role("img", name="Valence")).to_be_visible()
+
+    before = served.home.persona.read_text()
+    served.home.persona.write_text(f"{before}# A remark\n")
+    await page.goto("/#/persona")
+    await sees("+# A remark")
+    await button("Roll back to this").press("Enter")
+    await sees("She is back at")
+    assert served.home.persona.read_text() == before
+
+    workshop = served.engine.workshop
+    await asyncio.to_thread(workshop.propose, "shout", SKILL)
+    await page.goto("/#/skills")
+    await sees("text.upper()")
+    await asyncio.to_thread(workshop.propose, "shout", SKILL.replace("upper", "lower"))
+    await button("Approve").click()
+    await sees("has changed since you saw it")
+    await page.reload()
+    await button("Approve").click()
+    await button("Switch off").click()
+    await sees("shout is off.")
+    assert not workshop.shelf.stock.skills["shout"].is_on
+
+    await page.goto("/#/settings")
+    await page.get_by_label("Find a setting").fill("temperature")
+    for value, outcome in (("9", "llm.temperature is wrong"), ("0.2", "Saved. It takes effect")):
+        await page.get_by_label("llm.temperature").fill(value)
+        await page.keyboard.press("Enter")
+        await sees(outcome)
+    assert tomllib.loads(served.home.config.read_text())["llm"] == {"temperature": 0.2}
+
+    await page.get_by_label("Name", exact=True).fill("Mia")
+    await page.get_by_label("A child").check()
+    for label in ("Choose the owner's PIN", "The same again"):
+        await page.get_by_label(label).fill("43.1")
+    await button("Save profile").click()
+    await button("Remove Mia").click()
+    for pin, outcome in (("0000", "not the owner's PIN"), ("43.1", "Mia has no profile")):
+        await page.get_by_label("Owner's PIN", exact=True).fill(pin)
+        await page.keyboard.press("Enter")
+        await sees(outcome)
+    assert await page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")
