@@ -41,7 +41,13 @@ function Inside({ her }: { her: Portrait }) {
   return (
     <>
       <div class="row apart">
-        <span class="quiet">{her.self?.description}</span>
+        <span class="quiet grows">
+          {her.self && (
+            <>
+              She tells herself: <q>{her.self.description}</q>
+            </>
+          )}
+        </span>
         <select
           aria-label="Time shown"
           value={days}
@@ -141,7 +147,11 @@ function Inside({ her }: { her: Portrait }) {
                     points,
                   }))}
                   low={0}
-                  high={100}
+                  high={
+                    [20, 40, 60, 80].find((top) =>
+                      her.relationships.every(({ score }) => score < top * 0.8),
+                    ) ?? 100
+                  }
                   empty={whyNone(
                     "relationships",
                     "Nobody spoke to her in this time. Closeness grows with each exchange.",

@@ -38,14 +38,17 @@ export function Entries<T>(props: {
   );
 }
 
+// These could make code under review read otherwise than it runs.
+const UNSEEN = /[\u200b\p{Bidi_Control}]/gu;
+
 export function Code({ text, isDiff }: { text: string; isDiff?: boolean }) {
   const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "quiet" };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <pre class="listing" tabIndex={0}>
       {text.split("\n").map((line, place) => (
-        <span key={place} class={isDiff ? kinds[line.charAt(0)] : undefined}>
-          {`${line}\n`}
+        <span key={place} class={isDiff ? kinds[place < 2 ? "@" : line.charAt(0)] : undefined}>
+          {`${line.replace(UNSEEN, (mark) => `⟨U+${mark.codePointAt(0)?.toString(16)}⟩`)}\n`}
         </span>
       ))}
     </pre>

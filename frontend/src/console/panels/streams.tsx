@@ -14,7 +14,7 @@ export function Streams({ rest }: { rest: string }) {
 
 function Overview() {
   return (
-    <div class="halves">
+    <div class="halves uneven">
       <Card title="Flows">
         <p class="quiet">
           Topics, and the flows that read them. Lag counts the events that a topic's slowest reader

@@ -127,46 +127,48 @@ function Causes({ reply }: { reply: Explained }) {
             )}
           </Entries>
         </Card>
-        <Card title="What she recalled">
-          <Entries of={reply.recalled} empty="No memory went into this reply.">
-            {({ score, kind, text, time }) => (
-              <>
-                <p>{text || "A memory that is forgotten now."}</p>
-                <small class="quiet">
-                  {[kind, time && when(time), `score ${score.toFixed(2)}`]
-                    .filter(Boolean)
-                    .join(" · ")}
-                </small>
-              </>
-            )}
-          </Entries>
-        </Card>
-        <Card title="What she did">
-          <Entries
-            of={reply.steps.flatMap(worded)}
-            empty="She just answered, with no task and no tool."
-          >
-            {([title, text]) => (
-              <>
-                <b>{title}</b>
-                <p class="lines">{text.trim()}</p>
-              </>
-            )}
-          </Entries>
-        </Card>
-        <Card title="How it was made">
-          <dl class="pairs">
-            {Object.entries(facts).map(
-              ([name, value]) =>
-                value && (
-                  <div key={name}>
-                    <dt>{name}</dt>
-                    <dd>{value}</dd>
-                  </div>
-                ),
-            )}
-          </dl>
-        </Card>
+        <div class="panel">
+          <Card title="What she recalled">
+            <Entries of={reply.recalled} empty="No memory went into this reply.">
+              {({ score, kind, text, time }) => (
+                <>
+                  <p>{text || "A memory that is forgotten now."}</p>
+                  <small class="quiet">
+                    {[kind, time && when(time), `score ${score.toFixed(2)}`]
+                      .filter(Boolean)
+                      .join(" · ")}
+                  </small>
+                </>
+              )}
+            </Entries>
+          </Card>
+          <Card title="What she did">
+            <Entries
+              of={reply.steps.flatMap(worded)}
+              empty="She just answered, with no task and no tool."
+            >
+              {([title, text]) => (
+                <>
+                  <b>{title}</b>
+                  <p class="lines">{text.trim()}</p>
+                </>
+              )}
+            </Entries>
+          </Card>
+          <Card title="How it was made">
+            <dl class="pairs">
+              {Object.entries(facts).map(
+                ([name, value]) =>
+                  value && (
+                    <div key={name}>
+                      <dt>{name}</dt>
+                      <dd>{value}</dd>
+                    </div>
+                  ),
+              )}
+            </dl>
+          </Card>
+        </div>
       </div>
     </>
   );
