@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+from hexflow.agency.switchboard import SENSES
 from hexflow.connectors.http.app import create_app
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.rates import Rates
@@ -20,6 +21,7 @@ from hexflow.schemas.talk import OWNER, private
 from hexflow.web.avatar.routes import Stage, avatar_routes
 from hexflow.web.avatar.wardrobe import Wardrobe
 from hexflow.web.console import console_routes
+from hexflow.web.desktop import Presence, desktop_route
 from hexflow.web.pages import page_routes
 
 
@@ -29,6 +31,12 @@ def reception_of(engine: Engine) -> Reception:
     return Reception(
         engine.hub, engine.say, name, nature, engine.voice, ready, lambda: engine.review
     )
+
+
+def _presence(engine: Engine) -> Presence:
+    sight, owner = engine.sight, engine.settings.owner.name
+    senses_off = partial(sight.switch, *SENSES, on=False)
+    return Presence(owner, engine.answerer.name, sight.board.live, senses_off)
 
 
 @asynccontextmanager
@@ -55,6 +63,7 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
     wardrobe = Wardrobe(engine.home.path, engine.say)
     stage = Stage(engine.hub, wardrobe, engine.inner.nature, engine.sight.board.live)
     app.include_router(avatar_routes(stage, access))
+    app.include_router(desktop_route(engine.hub, access, _presence(engine)))
     app.include_router(page_routes())
     async with AsyncExitStack() as stack:
         stack.enter_context(engine.log.watch(metrics.count))

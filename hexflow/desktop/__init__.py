@@ -1,0 +1,1 @@
+"""The desktop overlay. It reaches the engine only over HTTP and WebSockets."""
