@@ -12,10 +12,12 @@ from hexflow.errors import HexflowError, UsageError
 from hexflow.log.interface import Tombstone
 from hexflow.runtime.panels import panel_operations
 from hexflow.runtime.panels.charting import MOST_POINTS
+from hexflow.schemas.event import Event
+from hexflow.schemas.inner import Appraisal
+from hexflow.web.avatar.wardrobe import Wardrobe
 from tests.harness import message
 
 SKILL = '"""Shouts."""\n\ndef run(text: str) -> str:\n    return text.upper()\n'
-expect.set_options(timeout=60_000)
 
 
 async def asked(hex, operation, **given):
@@ -91,18 +93,24 @@ async def test_the_owner_goes_through_every_page(served, page):
         return page.get_by_role("button", name=name, exact=True)
 
     async def sees(text):
-        await expect(page.get_by_text(text).first).to_be_visible()
+        await expect(page.get_by_text(text).first).to_be_visible(timeout=60_000)
 
     await page.set_viewport_size({"width": 390, "height": 700})
     await page.goto("/#/inner")
     await sees("Nobody spoke to her")
-    await served.ask("I work at the bakery. <b>Nice</b>, eh?")
+    reply = await served.ask("I work at the bakery. <b>Nice</b>, eh?")
     await page.goto("/#/streams")
     await sees("lag 0")
     await page.get_by_role("link", name="Why?").click()
     await sees("<b>Nice</b>, eh?")
+    belief = next(iter(served.engine.inner.nature().beliefs))
+    judged = {"supports": False, "kind": "evidence", "strength": 0.8, "marks": (1,)}
+    argument = Appraisal(audience=reply.data.audience, claim=belief, is_new=False, **judged)
+    await served.submit(Event("argument", reply.time, reply.key, argument, reply.caused_by))
     await page.goto("/#/inner")
-    await expect(page.get_by_role("img", name="Valence")).to_be_visible()
+    await page.locator("summary", has_text=belief).press("Enter")
+    await sees("I work at the bakery.")
+    await expect(page.get_by_role("img", name="Valence")).to_be_visible(timeout=60_000)
 
     before = served.home.persona.read_text()
     served.home.persona.write_text(f"{before}# A remark\n")
@@ -114,7 +122,11 @@ async def test_the_owner_goes_through_every_page(served, page):
 
     workshop = served.engine.workshop
     await asyncio.to_thread(workshop.propose, "shout", SKILL)
+    (served.home.path / "patches").mkdir()
+    (served.home.path / "patches" / "abc.patch").write_text("--- a\n+++ b\n+her line\n")
     await page.goto("/#/skills")
+    await page.locator("summary", has_text="abc.patch").click()
+    await sees("+her line")
     await sees("text.upper()")
     await asyncio.to_thread(workshop.propose, "shout", SKILL.replace("upper", "lower"))
     await button("Approve").click()
@@ -126,6 +138,18 @@ async def test_the_owner_goes_through_every_page(served, page):
     assert not workshop.shelf.stock.skills["shout"].is_on
 
     await page.goto("/#/settings")
+    upload, wardrobe = page.get_by_label("A VRM"), Wardrobe(served.home.path, print)
+    goblin, _ = wardrobe.model()
+    await upload.set_input_files({"name": "a.vrm", "mimeType": "", "buffer": b"broken"})
+    await sees("She keeps the last model.")
+    await upload.set_input_files(goblin)
+    await sees("is her body now.")
+    assert wardrobe.model()[0] != goblin
+    page.once("dialog", lambda dialog: dialog.accept())
+    await button("Go back to the goblin").click()
+    await sees("She is the goblin again.")
+    assert wardrobe.model()[0] == goblin
+
     await page.get_by_label("Find a setting").fill("temperature")
     for value, outcome in (("9", "llm.temperature is wrong"), ("0.2", "Saved. It takes effect")):
         await page.get_by_label("llm.temperature").fill(value)
