@@ -43,6 +43,7 @@ export class Actor {
 
   private told: State = "idle";
   private toldAt = 0;
+  private surpriseEnds = 0;
   private mapping = { particles: false, looks: {} as Record<string, Look> };
   private mood: string | null = null;
   private emotion: string | null = null;
@@ -73,8 +74,8 @@ export class Actor {
   }
 
   get state(): State {
-    if (this.told === "listening" || this.told === "interrupted") return this.told;
-    return this.lines.length ? "speaking" : this.told;
+    if (this.time < this.surpriseEnds) return "interrupted";
+    return this.lines.length && this.told !== "listening" ? "speaking" : this.told;
   }
 
   get particle(): Particle | null {
@@ -84,9 +85,12 @@ export class Actor {
   cue(cue: Cue): void {
     switch (cue.type) {
       case "state":
-        [this.told, this.toldAt] = [cue.state, this.time];
-        if (cue.state === "interrupted") this.hush();
-        if (cue.state === "idle" && this.lines[0]?.spoken) this.hush();
+        this.told = cue.state === "interrupted" ? "idle" : cue.state;
+        this.toldAt = this.time;
+        if (cue.state === "interrupted") this.surpriseEnds = this.time + SURPRISE;
+        if (cue.state === "interrupted" || (cue.state === "idle" && this.lines[0]?.spoken)) {
+          [this.lines, this.said] = [[], 0];
+        }
         break;
       case "speech": {
         // Text comes faster than she could say it, and she must not go on long after it.
@@ -116,11 +120,9 @@ export class Actor {
 
   step(seconds: number): void {
     this.time += seconds;
-    const limit = this.told === "interrupted" ? SURPRISE : PATIENCE;
-    if (this.time - this.toldAt > limit) this.told = "idle";
+    if (this.time - this.toldAt > PATIENCE) this.told = "idle";
     this.speak(seconds);
     const { state, time, tracks } = this;
-    if (state === "speaking") this.emotionEnds = time + EMOTION_LINGERS;
     if (time > this.emotionEnds) this.emotion = null;
     // The surprise is shorter than a cross-fade, so it comes at once.
     this.states.toward(state, seconds / (state === "interrupted" ? FADE / 5 : FADE));
@@ -205,6 +207,7 @@ export class Actor {
     if (line) {
       if (this.said === 0) this.begin(line);
       this.said += seconds * LEVELS_PER_SECOND;
+      this.emotionEnds = this.time + EMOTION_LINGERS;
     }
     const level = clamp(this.mouth ?? line?.mouth[Math.floor(this.said)] ?? 0);
     this.open += (level - this.open) * (1 - Math.exp(-seconds * 40));
@@ -220,10 +223,6 @@ export class Actor {
     // Arms that are crossed or on her hips stay there.
     const isPosing = this.mapping.looks[this.emotion ?? ""]?.stance;
     this.play("beat", isPosing ? [BEATS.stress] : Object.values(BEATS));
-  }
-
-  private hush(): void {
-    [this.lines, this.said] = [[], 0];
   }
 
   private play(rank: keyof Actor["tracks"], clips: Clip[], delay = 0): void {

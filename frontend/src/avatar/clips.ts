@@ -13,13 +13,13 @@ const arm = (upper: Triple, fore: Triple, hand: Triple): Arm => ({ upper, fore, 
 const both = (each: Arm) => ({ left: each, right: each });
 const clip = (seconds: number, at: Clip["at"]): Clip => ({ seconds, at });
 
-const ON_HIP = arm([0.85, -0.75, -0.2], [-0.5, -0.8, 0.35], [0, 0.8, 0.6]);
+const ON_HIP = arm([1, -0.75, -0.05], [-0.3, -0.85, 0.5], [0, 0.8, 0.6]);
 const AT_CHIN = arm([0.1, -0.6, 0.8], [-0.55, 0.8, 0.35], [-1, 0.8, 0.5]);
 const BEHIND = arm([0.3, -1, -0.4], [-0.4, -0.8, -0.5], [0, 0.3, 0.2]);
-const THUMB_UP = arm([0.6, -0.7, 0.4], [0.35, 0.3, 1], [-1.3, 1, 0]);
-const waving = (swing: number) => arm([1, -0.25, 0.35], [0.55 + swing, 1, 0.3], [-1.3, 0, 0]);
+const THUMB_UP = arm([0.7, -0.7, 0.4], [0.8, 0.3, 0.7], [-1.3, 1, 0]);
+const waving = (swing: number) => arm([1, -0.3, 0.35], [0.9 + swing, 1, 0.5], [-1.3, 0, 0]);
 const offering = (lift: number) => arm([0.4, -1, 0.2], [0.8, 0.1 + lift, 0.8], [-2.3, 0.1, 0]);
-const raised = (out: number) => arm([1, 0.5, 0.3], [out, 1, 0.2], [-1.3, 0.1, 0]);
+const raised = (out: number) => arm([1, 0.35, 0.45], [out, 1, 0.45], [-1.3, 0.1, 0]);
 const cheering = (pump: number) => arm([0.8, -0.5 + pump, 0.4], [0.3, 1, 0.5], [-1, 1, 1]);
 
 export const STATES: Record<State, Partial<Pose>> = {
@@ -45,8 +45,8 @@ export const STANCES: Record<Stance, Partial<Pose>> = {
     ...both(arm([0.15, -1, 0.5], [-0.6, -0.55, 0.6], [0, 0.4, 0.3])),
   },
   huff: {
-    spine: [-0.05, 0.15, 0],
-    head: [-0.15, 0.55, 0],
+    spine: [-0.05, 0.08, 0],
+    head: [-0.15, 0.4, 0],
     eyes: [0, 0.4, 0],
     left: arm([0.15, -0.75, 0.7], [-1, 0.22, 0.3], [-0.8, 0.6, 0.5]),
     right: arm([0.15, -0.85, 0.6], [-1, 0.02, 0.25], [-0.8, 0.6, 0.5]),
@@ -55,7 +55,7 @@ export const STANCES: Record<Stance, Partial<Pose>> = {
 
 export const FIDGETS = {
   stretch: clip(3, (t) => ({
-    ...both(raised(0.45)),
+    ...both(raised(0.8)),
     spine: [-0.1, 0, 0.12 * sin(t * 2.1)],
     head: [-0.15, 0, 0],
     face: { blink: 1 },
@@ -102,11 +102,11 @@ export const ANSWERS: Record<Gesture, Clip[]> = {
     clip(1.6, () => ({ ...STANCES.startled, spine: [-0.18, 0, 0], face: { surprised: 0.7 } })),
   ],
   hand_raise: [
-    clip(1.7, () => ({ left: raised(0.4), spine: [0, 0, 0.1], face: HAPPY })),
-    clip(1.5, () => ({ left: arm([0.7, 0, 0.8], [0.3, 1, 0.5], [-0.7, 0, 0]), right: ON_HIP })),
+    clip(1.7, () => ({ left: raised(0.6), spine: [0, 0, 0.1], face: HAPPY })),
+    clip(1.5, () => ({ left: arm([0.9, -0.2, 0.7], [0.6, 1, 0.6], [-0.7, 0, 0]), right: ON_HIP })),
   ],
   thumbs_up: [
-    clip(1.8, () => ({ right: THUMB_UP, left: ON_HIP, face: { smirk: 0.6, blinkLeft: 1 } })),
+    clip(1.8, () => ({ right: THUMB_UP, left: ON_HIP, face: { blinkLeft: 1 } })),
     clip(1.6, (t) => ({
       ...both(cheering(0.3 * sin(t * 12))),
       body: [0, 0.05 * abs(sin(t * 6)), 0],

@@ -10,8 +10,16 @@ const BONES: VRMHumanBoneName[] = [
   ...LIMBS.flatMap((limb) => [`left${limb}`, `right${limb}`] as const),
 ];
 
-/** Gives a function for the boxes in the world, in whatever pose the model then has. */
-export function measure(vrm: VRM): () => Box3[] {
+export interface Extent {
+  /** In the world, in whatever pose the model then has. */
+  limbs(): Box3[];
+  /** The face of some mascots is on the trunk, and their head bone moves nothing. */
+  hasHead: boolean;
+  /** From fingertip to fingertip. */
+  span: number;
+}
+
+export function measure(vrm: VRM): Extent {
   const boxes = new Map<Object3D, Box3>();
   for (const name of BONES) {
     const bone = vrm.humanoid.getRawBoneNode(name);
@@ -32,7 +40,13 @@ export function measure(vrm: VRM): () => Box3[] {
     }
   });
   const filled = [...boxes].filter(([, box]) => !box.isEmpty());
-  return () => filled.map(([bone, box]) => box.clone().applyMatrix4(bone.matrixWorld));
+  const limbs = () => filled.map(([bone, box]) => box.clone().applyMatrix4(bone.matrixWorld));
+  const hasHead = filled.some(([bone]) => bone === vrm.humanoid.getRawBoneNode("head"));
+  return { limbs, hasHead, span: around(limbs()).getSize(point).x };
+}
+
+export function around(boxes: Box3[]): Box3 {
+  return boxes.reduce((whole, box) => whole.union(box), new Box3());
 }
 
 function strongestBone(mesh: SkinnedMesh, vertex: number): Object3D | undefined {

@@ -21,18 +21,18 @@ export class Particles extends Group {
   };
   private readonly motes = Array.from({ length: COUNT }, () => new Mesh());
 
-  show(kind: Particle | null, time: number, head: Vector3, height: number): void {
+  show(kind: Particle | null, time: number, crown: Vector3, height: number): void {
     this.clear();
     if (!kind) return;
     for (const [n, mote] of this.motes.entries()) {
       const age = (time * 0.55 + n / COUNT) % 1;
-      const side = (n % 2 ? 1 : -1) * (0.2 + 0.07 * age);
+      const side = (n % 2 ? 1 : -1) * (0.25 + 0.05 * age);
       const rise = kind === "drop" ? 1 - age : age;
       mote.position
-        .set(side, 0.08 + 0.2 * rise, 0.2)
+        .set(side, -0.15 + 0.2 * rise, 0.2)
         .multiplyScalar(height)
-        .add(head);
-      mote.scale.setScalar(0.032 * height * sin(age * PI));
+        .add(crown);
+      mote.scale.setScalar(0.04 * height * sin(age * PI));
       this.add(Object.assign(mote, this.signs[kind]));
     }
   }

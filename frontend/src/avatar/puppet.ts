@@ -91,8 +91,10 @@ function express(vrm: VRM, face: Pose["face"]): void {
       // Lip sync outranks an expression, whatever the model asks for.
       expression.overrideMouth = "none";
       let room = MOUTH.includes(wanted) || LIDS.includes(wanted) ? 1 : 1 - 0.25 * talking;
-      // A smile often shuts the eyes already, and lids that shut twice sink into the face.
-      if (LIDS.includes(wanted)) room = 1 - clamp(face.happy ?? 0);
+      // Otherwise a trace of her mood would stop her from ever blinking.
+      if (expression.overrideBlink === "block") expression.overrideBlink = "blend";
+      // A smile often shuts the eyes, and VRM 0.x cannot say so. Lids shut twice sink in.
+      if (LIDS.includes(wanted) && vrm.meta.metaVersion === "0") room -= clamp(face.happy ?? 0);
       expression.weight = clamp(expression.weight + value * share * room);
     }
   }

@@ -11,9 +11,9 @@ import {
   WebGLRenderer,
 } from "three";
 import type { Particle } from "./cues";
-import { measure } from "./extent";
+import { around, type Extent, measure } from "./extent";
 import { Particles } from "./particles";
-import { type Pose, REST } from "./pose";
+import { over, type Pose, REST } from "./pose";
 import { loadVrm, strike } from "./puppet";
 
 export type Rectangle = [x: number, y: number, w: number, h: number];
@@ -27,8 +27,8 @@ export class Stage {
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(FIELD_DEGREES);
   private readonly particles = new Particles();
-  private readonly bounds = new Box3();
-  private limbs: () => Box3[] = () => [];
+  private bounds = new Box3();
+  private extent: Extent = { limbs: () => [], hasHead: true, span: 0 };
   private vrm: VRM | undefined;
   private size = { width: 1, height: 1 };
   readonly canvas = this.renderer.domElement;
@@ -42,16 +42,15 @@ export class Stage {
   /** If the file cannot be read, this throws and the last model stays. */
   async load(file: ArrayBuffer): Promise<void> {
     const vrm = await loadVrm(file);
-    const limbs = measure(vrm);
+    const extent = measure(vrm);
     strike(vrm, REST);
     vrm.humanoid.update();
     vrm.scene.updateMatrixWorld(true);
     vrm.springBoneManager?.reset();
     this.unload();
-    [this.vrm, this.limbs] = [vrm, limbs];
+    [this.vrm, this.extent] = [vrm, extent];
     this.scene.add(vrm.scene);
-    this.bounds.makeEmpty();
-    for (const box of limbs()) this.bounds.union(box);
+    this.bounds = around(extent.limbs());
     this.frame();
   }
 
@@ -64,14 +63,15 @@ export class Stage {
 
   move(pose: Pose, seconds: number): void {
     if (!this.vrm) return;
-    strike(this.vrm, pose);
+    strike(this.vrm, this.extent.hasHead ? pose : over(pose, { spine: pose.head }, 0.7));
     this.vrm.update(Math.min(seconds, LONGEST_STEP));
   }
 
   /** Whether there was a model to draw. */
   draw(particle: Particle | null, time: number): boolean {
     if (!this.vrm) return false;
-    this.particles.show(particle, time, this.head(), this.bounds.max.y - this.bounds.min.y);
+    const { min, max } = this.bounds;
+    this.particles.show(particle, time, this.head().setY(max.y), max.y - min.y);
     this.renderer.render(this.scene, this.camera);
     return true;
   }
@@ -87,7 +87,7 @@ export class Stage {
       new Vector3(0, 0, -1),
       new Vector3(this.size.width, this.size.height, 1),
     );
-    return this.limbs().flatMap(({ min, max }): Rectangle[] => {
+    return this.extent.limbs().flatMap(({ min, max }): Rectangle[] => {
       const corners = [min.z, max.z].flatMap((z) => [min.clone().setZ(z), max.clone().setZ(z)]);
       const box = new Box3().setFromPoints(corners.map((corner) => this.onCanvas(corner)));
       if (box.intersect(whole).isEmpty()) return [];
@@ -126,7 +126,7 @@ export class Stage {
       this.bounds.getSize(new Vector3()),
       this.bounds.getCenter(new Vector3()),
     ];
-    const seen = Math.max(size.y * 1.16, Math.max(size.x * 1.1, size.y * 0.72) / aspect);
+    const seen = Math.max(size.y * 1.16, Math.max(size.x * 1.1, this.extent.span * 0.95) / aspect);
     const distance = seen / 2 / Math.tan((FIELD_DEGREES * Math.PI) / 360);
     const level = this.bounds.min.y + seen * 0.47;
     this.camera.position.set(middle.x, level, middle.z + distance + size.z / 4);

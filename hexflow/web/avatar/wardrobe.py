@@ -46,9 +46,9 @@ class Wardrobe:
     def mapping(self) -> Mapping:
         with self._lock:
             try:
-                if not self._mapping_file.exists():
-                    write_private(self._mapping_file, DEFAULT.read_bytes())
                 if self._has_changed(self._mapping_file):
+                    if not self._mapping_file.exists():
+                        write_private(self._mapping_file, DEFAULT.read_bytes())
                     self._mapping = read_mapping(self._mapping_file)
             except (UsageError, OSError) as error:
                 self._refuse(self._mapping_file, error, "mapping")
