@@ -141,7 +141,7 @@ export class Actor {
     if (state !== "speaking") this.stop("beat");
     if (tracks.beat.length) this.stop("answer");
     for (const rank of ["fidget", "answer", "beat"] as const) {
-      tracks[rank] = tracks[rank].filter(({ start, end }) => end > Math.max(time, start));
+      tracks[rank] = tracks[rank].filter(({ end }) => end > time);
     }
 
     const facing = state !== "idle" && this.hasCamera && this.user;
@@ -190,7 +190,7 @@ export class Actor {
     }
     for (const { clip, start, end } of Object.values(this.tracks).flat()) {
       const weight = ease(Math.min(t - start, end - t) / FADE);
-      pose = over(pose, clip.at(t - start), weight, energy);
+      if (weight) pose = over(pose, clip.at(t - start), weight, energy);
     }
 
     const lids = clamp(1.3 - Math.abs(t - this.blinkAt - 0.1) * 13);
@@ -236,6 +236,7 @@ export class Actor {
   }
 
   private stop(rank: keyof Actor["tracks"]): void {
+    this.tracks[rank] = this.tracks[rank].filter(({ start }) => start < this.time);
     for (const playing of this.tracks[rank]) playing.end = Math.min(playing.end, this.time + FADE);
   }
 
