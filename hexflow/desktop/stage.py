@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 _LOOK_MS = 80
 _DRAWING_MS = 60_000
-# The window's mask also clips, and she moves between one look and the next.
+# Off X11 the window's mask also clips, and she moves between one look and the next.
 _MARGIN = 10
 _LOOK = """document.body?.dataset.ready === undefined ? "" :
     (window.avatar.pointAt(%d, %d), JSON.stringify(window.avatar.silhouette()))"""

@@ -55,6 +55,11 @@ class Overlay(QWidget):
         self._senses.hide()
         self._grip: QPoint | None = None
         self._is_dragged = False
+        self._make_solid: Callable[[QRegion], None] = self.setMask
+        if QGuiApplication.platformName() == "xcb":
+            from hexflow.desktop.x11 import InputShape
+
+            self._make_solid = InputShape(self).set
         self.stage.reshaped.connect(self._shape)
         self.bubble.changed.connect(self._arrange)
 
@@ -65,6 +70,8 @@ class Overlay(QWidget):
         size = preferences.size
         self.setFixedSize(max(_NARROWEST, size * 4 // 5), ABOVE + size + BELOW)
         self.move(self._place(preferences))
+        # Only a native window can be shaped, and this makes it one.
+        self.winId()
         self._arrange()
         if was_visible:
             self.show()
@@ -141,4 +148,4 @@ class Overlay(QWidget):
             if not widget.isHidden():
                 solid += widget.geometry()
         # An empty mask would mean no mask.
-        self.setMask(QRegion(QRect(0, 0, 1, 1)) if solid.isEmpty() else solid)
+        self._make_solid(QRegion(QRect(0, 0, 1, 1)) if solid.isEmpty() else solid)

@@ -50,6 +50,15 @@ def pixel(desk, x, y):
     return ImageGrab.grab((x, y, x + 1, y + 1), xdisplay=desk.name).getpixel((0, 0))
 
 
+def click_through(desk, x, y):
+    def reaches_the_window_under():
+        desk.run("xdotool", "mousemove", str(x), str(y), "click", "1")
+        return desk.run("xdotool", "getactivewindow") == desk.under
+
+    desk.open("Other", "Other", geometry="5x2+1100+700")
+    until(reaches_the_window_under, "the click")
+
+
 def write(desk, text):
     desk.run("xdotool", "key", "ctrl+alt+h")
     focus = ("xdotool", "getwindowfocus", "getwindowname")
@@ -74,9 +83,7 @@ async def test_she_lives_over_another_window(desk, home, hex, llm, tmp_path, mon
     def use():
         until(lambda: pixel(desk, 250, y) == BODY, "her body")
         assert pixel(desk, 175, y) == UNDER, "inside her outline, what is not drawn shows through"
-        desk.open("Other", "Other", geometry="5x2+1100+700")
-        desk.run("xdotool", "mousemove", "380", str(y), "click", "1")
-        until(lambda: desk.run("xdotool", "getactivewindow") == desk.under, "the click under her")
+        click_through(desk, 380, y)
         assert pixel(desk, 250, y) == BODY, "she stays over the window that was clicked"
         desk.run("xdotool", "mousemove", "50", str(50 + ABOVE + 20))
         until(lambda: "followed" in fetched, "her gaze")
@@ -99,6 +106,7 @@ async def test_she_lives_over_another_window(desk, home, hex, llm, tmp_path, mon
         until(lambda: "rest-true" in fetched and pixel(desk, 550, y) == UNDER, "her rest")
         desk.run("xdotool", "key", "ctrl+alt+b")
         until(lambda: "rest-false" in fetched and pixel(desk, 550, y) == BODY, "her return")
+        click_through(desk, 680, y)
 
     with home.started("desktop", "--url", f"http://127.0.0.1:{port}") as process:
         async with serving(hex.engine):
