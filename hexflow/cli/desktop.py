@@ -37,13 +37,15 @@ def desktop(
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         raise HexflowError("There is no display. Run this on a desktop, or use `hexflow chat`.")
     try:
-        from hexflow.desktop.application import open_display, run
+        from hexflow.desktop.application import close_display, open_display, run
         from hexflow.desktop.companion import Companion
     except ImportError as error:
         raise HexflowError(f"Qt cannot load ({error}). See docs/desktop.md.") from None
 
     application = open_display(say)
     with ExitStack() as stack:
+        # The page goes last: uvicorn fails to stop if a socket is closing at that moment.
+        stack.callback(close_display, application)
         if url:
             address = Address(url, (os.environ.get(TOKEN_VARIABLE) or secret("Token")).strip())
         else:

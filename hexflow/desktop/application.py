@@ -44,4 +44,7 @@ def run(application: QApplication, companion: Companion) -> None:
     companion.start()
     application.exec()
     companion.stop()
+
+
+def close_display(application: QApplication) -> None:
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

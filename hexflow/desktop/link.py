@@ -40,7 +40,8 @@ class Link(QObject):
     def close(self) -> None:
         self._socket.blockSignals(True)
         self._retry.stop()
-        self._socket.close()
+        # A closing handshake needs the event loop, which has ended.
+        self._socket.abort()
 
     def send(self, kind: str, **fields: str) -> bool:
         if self.is_up:

@@ -133,3 +133,15 @@ def test_what_is_missing_or_wrong_takes_one_line(home, monkeypatch):
 
     assert "no display" in no_display
     assert "no path or token" in bad_url
+
+
+def test_alone_she_runs_the_engine_and_draws_her_own_page(desk, home):
+    (home.path / "desktop.json").write_text('{"x": 100, "y": 50, "size": 160}')
+
+    with home.started("desktop") as process:
+        until(lambda: pixel(desk, 250, 50 + ABOVE + 70) != UNDER, "her body")
+        click_through(desk, 110, 50 + ABOVE + 140)
+        process.terminate()
+        assert process.wait(60) == 0, process.stderr.read()
+
+    assert json.loads((home.path / "logins.json").read_text()) == {}
