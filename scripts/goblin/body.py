@@ -32,7 +32,7 @@ def _torso() -> list[Part]:
         part(_upright(HEIGHTS, WIDTHS, DEPTH), "hoodie"),
         part(hem, "trim"),
         part(tube(collar, 0.016 + 0.018 * back**0.5, facing=(0, 1, 0), sides=8), "trim"),
-        part(ball((0, 0.515, -0.095), (0.095, 0.07, 0.05)), "pocket"),
+        part(ball((0, 0.515, -0.095), (0.11, 0.062, 0.05), 10, 16), "pocket"),
         part(_on_hoodie(across * np.interp(y, [0.3, 0.36], [0.085, 0.058]), y, pouch), "pocket"),
         part(hexagon(_on_hoodie(0, 0.42, 0.003), 0.034, (0, 0.15, 1)), "emblem"),
     ]

@@ -39,8 +39,8 @@ def _eyes(**numbers: float) -> dict[str, Eye]:
 SHUT = Eye(top=-0.02, bottom=-0.02, slant=0, brow=-0.004)
 EMOTIONS = {
     "happy": Face(
-        **_eyes(top=0.04, bottom=-0.02, brow=0.007, frown=-0.003),
-        width=0.036, smile=0.013, gape=0.022, skew=0,
+        **_eyes(top=0.041, bottom=-0.026, brow=0.007, frown=-0.003),
+        width=0.037, smile=0.015, gape=0.022, skew=0,
     ),
     "sad": Face(
         **_eyes(top=0.028, bottom=-0.035, slant=-0.016, frown=-0.013),
@@ -52,11 +52,11 @@ EMOTIONS = {
     ),
     "surprised": Face(
         **_eyes(top=0.049, bottom=-0.047, slant=0, brow=0.014, frown=-0.005),
-        width=0.018, smile=-0.002, gape=0.026, skew=0,
+        width=0.021, smile=-0.002, gape=0.026, skew=0,
     ),
     "relaxed": Face(
-        **_eyes(top=0.008, bottom=-0.034, slant=-0.005, brow=-0.004, frown=-0.005),
-        smile=0.012, skew=0,
+        **_eyes(top=0.017, bottom=-0.031, slant=-0.009, brow=-0.003, frown=-0.007),
+        width=0.03, smile=0.015, skew=0,
     ),
     "smirk": Face(
         Eye(top=0.015, bottom=-0.028, brow=0.006, frown=0.007),
@@ -72,9 +72,9 @@ BLINKS = {
 VOWELS = {
     "aa": Face(width=0.028, smile=0.004, gape=0.03),
     "ih": Face(width=0.031, smile=0.006, gape=0.011),
-    "ou": Face(width=0.016, smile=0.002, gape=0.014),
+    "ou": Face(width=0.017, smile=0.002, gape=0.014),
     "ee": Face(width=0.037, gape=0.017),
-    "oh": Face(width=0.02, smile=0.001, gape=0.027),
+    "oh": Face(width=0.022, smile=0.001, gape=0.027),
 }
 
 
@@ -96,7 +96,7 @@ def _lids(eye: Eye) -> list[Part]:
     lower = np.stack([x, corners + eye.bottom * arch], -1)
     out = np.stack([across, arch], -1)
     opening = np.concatenate([upper, lower[-2::-1]])
-    rim = _disc(EYE, (0.078, 0.079), 2, 32)[1]
+    rim = _disc(EYE, (0.081, 0.081), 2, 32)[1]
     skin = on_face(np.linspace(opening, rim, 6), np.linspace(0.002, 0.0002, 6)[:, None])
     thickness = np.interp(across, [-1, -0.5, 0.6, 1], [0.001, 0.007, 0.01, 0.007])[:, None]
     brow_x = np.linspace(-1, 1, 9)
@@ -126,7 +126,7 @@ def _mouth(face: Face) -> list[Part]:
         return np.stack([face.width * across + face.skew * 0.6, y], -1)
 
     across = np.cos(np.linspace(0, np.pi, 15))
-    edge = np.stack([across, np.sqrt(1 - across**2)], -1) * 0.0016
+    edge = np.stack([across, np.sqrt(1 - across**2)], -1) * 0.002
     inside = [at(across, down) for down in np.linspace(0, 1, 4)]
     lip = [inside[0] + edge, *inside[1:-1], inside[-1] + edge * (1, -1)]
     tongue = [at(across * 0.7, 0.93 - rise * np.sqrt(1 - across**2)) for rise in (0, 0.45)]
@@ -143,8 +143,8 @@ def _mouth(face: Face) -> list[Part]:
 
 def _marks(face: Face) -> list[Part]:
     """Tears and a cross vein, which have no size until an emotion grows them."""
-    drop = _disc(0, (0.008, 0.01), 2, 12)
-    drop[..., 0] *= 1 - drop[..., 1] * 55
+    drop = _disc(0, (0.01, 0.013), 2, 12)
+    drop[..., 0] *= 1 - drop[..., 1] * 45
     place = np.add(EYE, (0.033, -0.036))
     marks = both([_ink(place + drop * face.tears, "tear", 0.007)])
     for corner in np.arange(4) * np.pi / 2 + 0.5:
@@ -152,7 +152,7 @@ def _marks(face: Face) -> list[Part]:
         arc = np.stack([np.cos(turn), np.sin(turn)], -1)
         centre = 0.027 * np.array([np.cos(corner), np.sin(corner)])
         vein = np.array([centre + arc * radius for radius in (0.012, 0.018)])
-        marks.append(_ink(vein * face.anger + (-0.1, 0.85), "anger", 0.062))
+        marks.append(_ink(vein * face.anger + (-0.1, 0.85), "anger", 0.068))
     return marks
 
 
@@ -164,8 +164,8 @@ def moving(face: Face) -> list[Part]:
 def still() -> list[Part]:
     """The eyeballs and cheeks, which no expression reshapes."""
     centre = EYE - (0.004, 0)
-    white, iris = _disc(EYE, 0.062, 5), _disc(centre, (0.0305, 0.0375), 4)
-    blush = on_face(_disc(np.array([0.112, 0.664]), (0.032, 0.016), 4, 16), 0.0026)
+    white, iris = _disc(EYE, 0.074, 6), _disc(centre, (0.0305, 0.0375), 4)
+    blush = on_face(_disc(np.array([0.112, 0.664]), (0.036, 0.019), 4, 16), 0.0026)
     pieces = both(
         [
             _ink(white, "eye white", -0.011, along=(white[..., 1] - EYE[1] + 0.04) / 0.07),

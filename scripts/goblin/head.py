@@ -30,12 +30,18 @@ def _on_skull(directions: np.ndarray) -> np.ndarray:
     return CENTRE + directions / size * RADII
 
 
+def _on_scalp(directions: np.ndarray, lift) -> np.ndarray:
+    """Hair piles up at the crown, which rounds off the boxy skull."""
+    return _on_skull(directions) + directions * (lift + 0.035 * directions[..., 1:2].clip(0) ** 5)
+
+
 def _skull() -> Part:
     grid = _on_skull(ball(0, 1, 32, 52))
-    # Sockets make room for the eyes, which turn behind the eyelids.
-    away = np.linalg.norm((np.abs(grid[..., :2]) - EYE) / (0.058, 0.058), axis=-1)
-    grid[..., 2] -= 0.03 * (away < 1) * (grid[..., 2] > 0)
-    return as_skin(part(grid, "skin"))
+    skull = as_skin(part(grid, "skin"))
+    # The eyes turn in holes, which the eyelids cover.
+    away = np.linalg.norm(np.abs(skull.points[:, :2]) - EYE, axis=-1)
+    socket = (away < 0.055) & (skull.points[:, 2] > 0)
+    return replace(skull, triangles=skull.triangles[~socket[skull.triangles].any(1)])
 
 
 def _ear() -> list[Part]:
@@ -75,7 +81,7 @@ def _lock(controls, width: float, colour: str = "hair") -> Part:
     around, down, lift = curve(controls, 14).T
     around, down = np.radians(around), np.radians(down)
     out = np.stack([np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)], 1)
-    return _strand(_on_skull(out) + out * lift[:, None], width, colour, out, 0.33)
+    return _strand(_on_scalp(out, lift[:, None]), width, colour, out, 0.33)
 
 
 def _hair() -> list[Part]:
@@ -83,7 +89,7 @@ def _hair() -> list[Part]:
     hairline = np.interp(np.cos(around), [-1, -0.1, 0.35, 0.8, 1], [140, 125, 80, 58, 52])
     down = np.radians(np.outer(np.linspace(0, 1, 12), hairline))
     out = np.stack([np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)], -1)
-    pieces = [part(_on_skull(out) + out * 0.01, "under hair")]
+    pieces = [part(_on_scalp(out, 0.01), "under hair")]
     # Where each lock of the fringe bulges and ends, how low it hangs, and its width.
     fringe = [(-68, -62, 96, 0.04), (-42, -47, 80, 0.04), (-15, -27, 72, 0.04), (12, -3, 91, 0.036)]
     fringe += [(30, 22, 71, 0.036), (46, 49, 79, 0.038), (68, 63, 96, 0.04)]
@@ -93,15 +99,15 @@ def _hair() -> list[Part]:
         pieces.append(_lock(controls, width, "shiny hair"))
     for i, at in enumerate(np.linspace(108, 252, 9)):
         flick, low = 14 * np.sin(i * 2.4), 128 + 6 * np.cos(i * 3.1)
-        controls = [(at, 4, 0.008), (at, 50, 0.05), (at, 105, 0.03), (at, low + 8, 0.015)]
-        pieces.append(_lock([*controls, (at + flick, low, 0.085)], 0.056))
+        controls = [(at, 4, 0.008), (at, 50, 0.05), (at, 95, 0.04), (at, low - 8, 0.01)]
+        pieces.append(_lock([*controls, (at + flick, low + 6, 0.07)], 0.054))
     cheek = curve(
         [(0.14, 0.87, 0.08), (0.225, 0.78, 0.1), (0.2, 0.64, 0.11), (0.15, 0.585, 0.11)], 14
     )
     side = [
         _strand(cheek, 0.03, facing=(0.7, 0, 0.7)).swinging("leftLock"),
         _lock([(88, 4, 0.008), (88, 35, 0.04), (88, 70, 0.025), (86, 82, 0.055)], 0.05),
-        part(ball((0.163, 0.912, -0.04), (0.027, 0.027, 0.034), 6, 8), "gold"),
+        part(ball((0.168, 0.92, -0.04), (0.027, 0.027, 0.034), 6, 8), "gold"),
     ]
     for bend, tip, width in [
         ((0.25, 1.03, -0.04), (0.31, 0.9, -0.04), 0.036),
@@ -110,13 +116,15 @@ def _hair() -> list[Part]:
     ]:
         path = curve([(0.15, 0.9, -0.04), bend, tip], 10)
         side.append(_strand(path, width, flat=0.8).swinging("leftTuft"))
-    cowlick = curve([(0, 0.92, 0.02), (-0.04, 1.03, 0.03), (0.04, 1.07, 0.04), (0.07, 1, 0.04)], 12)
+    cowlick = curve(
+        [(0, 0.95, 0.02), (-0.04, 1.04, 0.03), (0.04, 1.08, 0.04), (0.07, 1.02, 0.04)], 12
+    )
     pieces.append(_strand(cowlick, 0.014, flat=0.7).swinging("cowlick"))
-    pieces.append(part(hexagon((0.128, 0.85, 0.156), 0.024, (0.45, 0.35, 0.8)), "gold"))
+    pieces.append(part(hexagon((0.13, 0.853, 0.168), 0.024, (0.45, 0.35, 0.8)), "gold"))
     return pieces + both(side)
 
 
 def head() -> list[Part]:
-    nose = ball(on_face(np.array([0, 0.682]), 0), (0.009, 0.0065, 0.009), 6, 8)
-    shade = ease(nose[..., 1], 0.688, 0.678)
+    nose = ball(on_face(np.array([0, 0.682]), 0.002), (0.009, 0.0065, 0.008), 6, 8)
+    shade = ease(nose[..., 1], 0.69, 0.681)
     return [_skull(), part(nose, "nose", material="plain", along=shade), *both(_ear()), *_hair()]
