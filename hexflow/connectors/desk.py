@@ -79,7 +79,7 @@ class Desk:
 
     async def _fact(self, tag: str) -> Fact:
         for fact in await self._facts():
-            if _tag(fact) == f"#{tag.strip().removeprefix('#')}":
+            if tag == fact.id or _tag(fact) == f"#{tag.strip().removeprefix('#')}":
                 return fact
         raise UsageError("Give the tag that /facts shows beside the fact, such as #3fa9c1.")
 

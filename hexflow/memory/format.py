@@ -115,6 +115,7 @@ CREATE TABLE memories (
     importance REAL NOT NULL, traits INTEGER NOT NULL, length INTEGER NOT NULL,
     topics TEXT NOT NULL, text TEXT NOT NULL
 );
+CREATE INDEX memories_by_time ON memories (at) WHERE kind != 'fact';
 """
 
 FORMAT = Format(

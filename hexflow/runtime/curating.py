@@ -28,18 +28,18 @@ class Curating:
         await self._engine.settle()
         person = None if user is None else self._person(user)
         if user is not None and person is None:
-            yield _described(Plan()) | {"preview": f"Nobody goes by {user}"}
+            yield described(Plan()) | {"preview": f"Nobody goes by {user}"}
             return
         if text is not None:
             holds = whole_words(well_formed(text))
             plan = await asyncio.to_thread(plan_words, self._store, holds, of=person)
         else:
             plan = await asyncio.to_thread(plan_person, self._store, person or "")
-        yield _described(plan)
+        yield described(plan)
 
     async def plan_own_erasure(self, account: str, what: str) -> Items:
         await self._engine.settle()
-        yield _described(await Desk(self._engine.hub, account).plan(well_formed(what)))
+        yield described(await Desk(self._engine.hub, account).plan(well_formed(what)))
 
     async def erase(self, erasure: dict[str, Any]) -> Items:
         await self._engine.hub.erase(Erasure.model_validate(erasure))
@@ -147,7 +147,7 @@ class Curating:
         raise UsageError(f"Nobody goes by {name}. For someone new, write name:{name}.")
 
 
-def _described(plan: Plan) -> dict[str, Any]:
+def described(plan: Plan) -> dict[str, Any]:
     shown = [f"{m.time:%Y-%m-%d}  {m.data.user}: {m.data.text}" for m in plan.messages[:_PREVIEWED]]
     shown += [f"{r.time:%Y-%m-%d}  her reply: {r.data.text}" for r in plan.replies[:_PREVIEWED]]
     if (more := len(plan.messages) + len(plan.replies) - len(shown)) > 0:
