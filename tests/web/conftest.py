@@ -38,6 +38,8 @@ async def page(served, browser):
     page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+    # Drawing her without a GPU is costly, so a test that wants her presses "Show avatar".
+    await page.add_init_script("localStorage.avatar ??= 'hidden'")
     await page.goto(f"/#login={served.engine.access.new_link()}")
     await page.get_by_role("navigation", name="Pages").wait_for()
     yield page

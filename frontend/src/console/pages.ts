@@ -1,4 +1,6 @@
 import type { ComponentType } from "preact";
+import { Chat } from "./chat/page";
+import { Memory } from "./memory/page";
 import { InnerLife } from "./panels/inner";
 import { Persona } from "./panels/persona";
 import { Settings } from "./panels/settings";
@@ -13,6 +15,8 @@ export interface Page {
 }
 
 export const PAGES: Page[] = [
+  { path: "chat", title: "Chat", view: Chat },
+  { path: "memory", title: "Memory", view: Memory },
   { path: "inner", title: "Inner life", view: InnerLife },
   { path: "streams", title: "Streams", view: Streams },
   { path: "persona", title: "Persona", view: Persona },

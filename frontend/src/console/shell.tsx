@@ -10,7 +10,10 @@ export function Shell({ problem }: { problem: string }) {
   const [theme, setTheme] = useState(localStorage.getItem("theme") ?? "auto");
   const [isOpen, setIsOpen] = useState(false);
   useEffect(() => {
-    addEventListener("hashchange", () => {setHash(location.hash); setIsOpen(false);});
+    addEventListener("hashchange", () => {
+      setHash(location.hash);
+      setIsOpen(false);
+    });
     addEventListener("logged-out", () => setIsIn(false));
   }, []);
   useEffect(() => {
@@ -27,8 +30,15 @@ export function Shell({ problem }: { problem: string }) {
     <div class="shell">
       <nav aria-label="Pages" class={isOpen ? "open" : ""}>
         <img src="/static/icon.svg" alt="Hexflow" width="40" height="40" />
-<strong aria-hidden="true">{page.title}</strong>
-<button type="button" class="menu" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>Menu</button>
+        <strong aria-hidden="true">{page.title}</strong>
+        <button
+          type="button"
+          class="menu"
+          aria-expanded={isOpen}
+          onClick={() => setIsOpen(!isOpen)}
+        >
+          Menu
+        </button>
         {PAGES.map(({ path, title }) => (
           <a key={path} href={`#/${path}`} aria-current={path === page.path ? "page" : undefined}>
             {title}
@@ -63,10 +73,14 @@ function Door({ problem }: { problem: string }) {
         Run <code>hexflow console</code> on her machine. It gives a link that logs this browser in.
       </p>
       {/* An installed app has no address bar, and on iOS it does not share the browser's login. */}
-      <input aria-label="Login link" placeholder="Or paste the link here" onInput={(event) => {
-        const fragment = event.currentTarget.value.match(/#login=[\w-]{32}/);
-        if (fragment) location.hash = fragment[0];
-      }} />
+      <input
+        aria-label="Login link"
+        placeholder="Or paste the link here"
+        onInput={(event) => {
+          const fragment = event.currentTarget.value.match(/#login=[\w-]{32}/);
+          if (fragment) location.hash = fragment[0];
+        }}
+      />
     </main>
   );
 }

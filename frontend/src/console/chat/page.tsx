@@ -114,7 +114,8 @@ function Said({ line, name }: { line: Line; name: string }) {
       {outcome === "declined" && <p class="problem">{reason}</p>}
       {introduction && <p class="quiet">{introduction}</p>}
       <footer>
-        {notes.filter(Boolean).join(" · ")} {isHers && <a href={`#/streams/why/${line.id}`}>Why?</a>}
+        {notes.filter(Boolean).join(" · ")}{" "}
+        {isHers && <a href={`#/streams/why/${line.id}`}>Why?</a>}
       </footer>
     </article>
   );

@@ -24,13 +24,24 @@ function Dialog(props: {
     setIsBusy(false);
   }
   return (
-    <dialog class="card memory-dialog" ref={dialog} aria-label={props.title} onClose={() => props.closed("")}>
+    <dialog
+      class="card memory-dialog"
+      ref={dialog}
+      aria-label={props.title}
+      onClose={() => props.closed("")}
+    >
       <form onSubmit={submit}>
         <h2>{props.title}</h2>
         {props.children}
-        {problem && <p class="problem" role="alert">{problem}</p>}
+        {problem && (
+          <p class="problem" role="alert">
+            {problem}
+          </p>
+        )}
         <div class="row">
-          <button type="button" disabled={isBusy} onClick={() => dialog.current?.close()}>Cancel</button>
+          <button type="button" disabled={isBusy} onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
           <button type="submit" class="primary" disabled={isBusy || !props.act}>
             {isBusy ? "Working…" : props.verb}
           </button>
@@ -45,10 +56,16 @@ export function Edit({ id, was, closed }: { id: string; was: string; closed: Clo
   const act = async () => (await ask<string>("correct_fact", { id, text })).join("");
   return (
     <Dialog title="Edit a fact" verb="Replace" act={act} closed={closed}>
-      <p>She holds: <strong>{was}</strong></p>
+      <p>
+        She holds: <strong>{was}</strong>
+      </p>
       <label>
         What is true, as they would say it
-        <input placeholder="I work at the museum." value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <input
+          placeholder="I work at the museum."
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
       </label>
       <p class="quiet">The wrong fact is erased, with the messages that taught it.</p>
     </Dialog>
@@ -69,12 +86,20 @@ export function Forget(props: { planner: string; given: object; closed: Closed }
     return `Forgotten: ${plan?.summary}.`;
   }
   return (
-    <Dialog title="Forget this?" verb="Forget for good" act={plan?.summary ? act : undefined} closed={props.closed}>
+    <Dialog
+      title="Forget this?"
+      verb="Forget for good"
+      act={plan?.summary ? act : undefined}
+      closed={props.closed}
+    >
       <Shown of={planned}>
         {() =>
           plan?.summary ? (
             <>
-              <p>This erases <strong>{plan.summary}</strong>, and cannot be undone. Older backups keep their copy.</p>
+              <p>
+                This erases <strong>{plan.summary}</strong>, and cannot be undone. Older backups
+                keep their copy.
+              </p>
               {plan.preview && <pre>{plan.preview}</pre>}
             </>
           ) : (

@@ -44,14 +44,19 @@ export function List(props: { name: string; given: object; empty: string; words?
   const forget = (planner: string, what: object) =>
     setDialog(<Forget planner={planner} given={what} closed={closed} />);
   const pin = (entry: Entry) =>
-    ask("pin", { message_id: entry.id, pinned: !entry.pinned }).then(loaded.reload, (error: Error) => {
-      setNote({ text: error.message, isProblem: true });
-      top.current?.focus();
-    });
+    ask("pin", { message_id: entry.id, pinned: !entry.pinned }).then(
+      loaded.reload,
+      (error: Error) => {
+        setNote({ text: error.message, isProblem: true });
+        top.current?.focus();
+      },
+    );
 
   return (
     <section class="memory">
-      <p ref={top} tabIndex={-1} role="status" class={note.isProblem ? "problem" : "good"}>{note.text}</p>
+      <p ref={top} tabIndex={-1} role="status" class={note.isProblem ? "problem" : "good"}>
+        {note.text}
+      </p>
       <Shown of={{ ...loaded, items: page?.entries }} empty={props.empty}>
         {(entries) => (
           <ol class={props.name === "fact_page" ? "memory-timeline" : ""}>
@@ -60,13 +65,30 @@ export function List(props: { name: string; given: object; empty: string; words?
                 <Told entry={entry} />
                 <div class="row">
                   {entry.kind === "message" && (
-                    <button type="button" onClick={() => pin(entry)}>{entry.pinned ? "Unpin" : "Pin"}</button>
+                    <button type="button" onClick={() => pin(entry)}>
+                      {entry.pinned ? "Unpin" : "Pin"}
+                    </button>
                   )}
                   {entry.kind === "fact" && !entry.until && (
-                    <button type="button" onClick={() => setDialog(<Edit id={entry.id} was={entry.text} closed={closed} />)}>Edit</button>
+                    <button
+                      type="button"
+                      onClick={() =>
+                        setDialog(<Edit id={entry.id} was={entry.text} closed={closed} />)
+                      }
+                    >
+                      Edit
+                    </button>
                   )}
                   {entry.kind !== "summary" && (
-                    <button type="button" class="danger" onClick={() => forget("plan_forgetting", { id: entry.id, is_fact: entry.kind === "fact" })}>Forget</button>
+                    <button
+                      type="button"
+                      class="danger"
+                      onClick={() =>
+                        forget("plan_forgetting", { id: entry.id, is_fact: entry.kind === "fact" })
+                      }
+                    >
+                      Forget
+                    </button>
                   )}
                 </div>
               </li>
@@ -75,10 +97,22 @@ export function List(props: { name: string; given: object; empty: string; words?
         )}
       </Shown>
       <div class="row">
-        {cursors.length > 0 && <button type="button" onClick={() => turn(cursors.slice(0, -1))}>Newer</button>}
-        {Boolean(page?.next) && <button type="button" onClick={() => turn([...cursors, page?.next])}>Older</button>}
+        {cursors.length > 0 && (
+          <button type="button" onClick={() => turn(cursors.slice(0, -1))}>
+            Newer
+          </button>
+        )}
+        {Boolean(page?.next) && (
+          <button type="button" onClick={() => turn([...cursors, page?.next])}>
+            Older
+          </button>
+        )}
         {props.words && (
-          <button type="button" class="danger" onClick={() => forget("plan_erasure", { text: props.words, user: null })}>
+          <button
+            type="button"
+            class="danger"
+            onClick={() => forget("plan_erasure", { text: props.words, user: null })}
+          >
             Forget these words everywhere
           </button>
         )}

@@ -20,16 +20,37 @@ export function Memory({ rest }: { rest: string }) {
   return (
     <>
       <form class="memory-search" onSubmit={search}>
-        <input type="search" aria-label="Search her memory" placeholder="Search by word or meaning" value={typed} onInput={(event) => type(event.currentTarget.value)} />
-        <button type="submit" class="primary">Search</button>
+        <input
+          type="search"
+          aria-label="Search her memory"
+          placeholder="Search by word or meaning"
+          value={typed}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
+        <button type="submit" class="primary">
+          Search
+        </button>
       </form>
       <nav class="row memory-views" aria-label="Views">
         {Object.entries(VIEWS).map(([path, title]) => (
-          <a key={path} href={`#/memory/${path}`} aria-current={!query && path === rest ? "page" : undefined} onClick={() => type("")}>{title}</a>
+          <a
+            key={path}
+            href={`#/memory/${path}`}
+            aria-current={!query && path === rest ? "page" : undefined}
+            onClick={() => type("")}
+          >
+            {title}
+          </a>
         ))}
       </nav>
       {query ? (
-        <List key={`?${query}`} name="memory_search" given={{ query }} words={query} empty="She recalls nothing like that. Try other words." />
+        <List
+          key={`?${query}`}
+          name="memory_search"
+          given={{ query }}
+          words={query}
+          empty="She recalls nothing like that. Try other words."
+        />
       ) : rest === "facts" ? (
         <Facts />
       ) : (
@@ -37,7 +58,11 @@ export function Memory({ rest }: { rest: string }) {
           key={rest}
           name="memory_page"
           given={{ pinned: rest === "pinned" }}
-          empty={rest === "pinned" ? "Nothing is pinned. Pin a message to mark it as important, and to keep it for good." : "She remembers nothing yet. What you tell her in a chat, or import, shows here."}
+          empty={
+            rest === "pinned"
+              ? "Nothing is pinned. Pin a message to mark it as important, and to keep it for good."
+              : "She remembers nothing yet. What you tell her in a chat, or import, shows here."
+          }
         />
       )}
     </>
@@ -52,10 +77,19 @@ function Facts() {
       <label class="row">
         About
         <select value={person} onChange={(event) => setPerson(event.currentTarget.value)}>
-          {people.map((each) => <option key={each.person} value={each.person}>{each.name}</option>)}
+          {people.map((each) => (
+            <option key={each.person} value={each.person}>
+              {each.name}
+            </option>
+          ))}
         </select>
       </label>
-      <List key={person} name="fact_page" given={{ person }} empty="No facts yet. She learns them from what people say of themselves, such as “I work at the museum.”" />
+      <List
+        key={person}
+        name="fact_page"
+        given={{ person }}
+        empty="No facts yet. She learns them from what people say of themselves, such as “I work at the museum.”"
+      />
     </>
   );
 }
