@@ -117,6 +117,14 @@ class OwnerSettings(Section):
         except (ZoneInfoNotFoundError, ValueError):
             return UTC
 
+    @property
+    def zone_name(self) -> str:
+        """A machine's zone may have no IANA name, and then counts as UTC."""
+        try:
+            return ZoneInfo(str(self.zone)).key
+        except (KeyError, ValueError, OSError):
+            return "UTC"
+
 
 class LlmSettings(Section):
     base_url: WebAddress | None = None
@@ -287,6 +295,10 @@ class BackupSettings(Section):
     folder: str = "backups"
 
 
+class AnalyticsSettings(Section):
+    archive: str | None = None
+
+
 class KafkaSettings(Section):
     bootstrap: Annotated[
         tuple[Annotated[str, AfterValidator(_broker)], ...], BeforeValidator(_as_list)
@@ -351,6 +363,7 @@ class Settings(Section):
     voice: VoiceSettings = VoiceSettings()
     sight: SightSettings = SightSettings()
     backup: BackupSettings = BackupSettings()
+    analytics: AnalyticsSettings = AnalyticsSettings()
     kafka: KafkaSettings = KafkaSettings()
     api: ApiSettings = ApiSettings()
     discord: DiscordSettings = DiscordSettings()

@@ -18,6 +18,7 @@ CREATE INDEX messages_by_account ON messages (account, at);
 CREATE INDEX messages_to_her ON messages (id) WHERE addressed AND origin = 'live';
 CREATE INDEX edited_messages ON messages (conversation)
     WHERE origin != 'import' AND instr(body ->> '$.data.source_id', '@');
+CREATE INDEX kept_messages ON messages (at, id, keep) WHERE keep;
 CREATE INDEX messages_that_expire ON messages (at) WHERE NOT keep;
 
 CREATE TABLE replies (

@@ -37,6 +37,7 @@ from hexflow.memory.recall.search import Recall
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
+from hexflow.runtime.archiving import ArchiveSink
 from hexflow.runtime.backups import back_up_daily
 from hexflow.runtime.dataflow import DataflowThread
 from hexflow.runtime.inner_life import InnerLife
@@ -107,6 +108,7 @@ class Engine:
         self.answerer = Answerer(
             self.llm, prompter, self.executive, self.skills, log, say, settings
         )
+        self.archive = ArchiveSink(home, store, log, say)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,
@@ -219,6 +221,7 @@ class Engine:
             if trouble := self.log.trouble:
                 raise StorageError(f"{trouble} The erasure reaches it when it is back.")
             if await asyncio.to_thread(self._sink.scrub):
+                await self.archive.refresh()
                 return
             await asyncio.sleep(0.1)
         raise StorageError(
@@ -286,6 +289,9 @@ class Engine:
     async def _keep_up(self) -> None:
         # A command that only looks at her memory should not pay for a backup.
         await self._awake.wait()
+        if self.settings.analytics.archive:
+            self.conditions["archive"] = lambda: self.archive.trouble
+            self.spawn(self.archive.keep_current())
         while True:
             if self.settings.backup.daily and not self.settings.kafka.bootstrap:
                 await self._back_up()

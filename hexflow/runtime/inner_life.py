@@ -1,9 +1,7 @@
 """Her nature, from the persona file and the settings, for all the parts that need it."""
 
 from collections.abc import Callable, Mapping
-from datetime import tzinfo
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from hexflow.home.settings import Settings
 from hexflow.memory.inner import Portrait, ledger_of
@@ -18,7 +16,7 @@ _BOTS = ("discord", "telegram")
 class InnerLife:
     def __init__(self, settings: Settings, persona: Callable[[], Persona], store: Store) -> None:
         self._settings = settings.mind
-        self._zone = _name_of(settings.owner.zone)
+        self._zone = settings.owner.zone_name
         self._persona = persona
         self._store = store
         self._made: tuple[Persona, Nature] | None = None
@@ -52,11 +50,3 @@ class InnerLife:
 
     def plans(self) -> list[Plan]:
         return ledger_of(self._store).all(Plan) if "initiative" in self._settings.systems else []
-
-
-def _name_of(zone: tzinfo) -> str:
-    """A machine's zone may have no IANA name. Each message's own offset then serves."""
-    try:
-        return ZoneInfo(str(zone)).key
-    except (KeyError, ValueError, OSError):
-        return "UTC"

@@ -1,0 +1,1 @@
+"""Her memory as tables: the archive, questions, the report and checks."""

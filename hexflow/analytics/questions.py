@@ -1,0 +1,153 @@
+"""Questions about her memory, each a lazy query. Hours, days and months are the owner's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+import polars as pl
+from polars import col
+
+from hexflow.analytics.tables import Tables
+
+Period = Literal["day", "week", "month"]
+
+SESSION_GAP = timedelta(minutes=30)
+STAGES = ("prompt", "first_token", "done")
+_EVERY = {"day": "1d", "week": "1w", "month": "1mo"}
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Questions:
+    table: Tables
+    zone: str
+    by: Period = "month"
+
+    def users(self) -> pl.LazyFrame:
+        """Messages by person."""
+        counts = self.table("messages").group_by("account").agg(messages=pl.len())
+        totals = self._named(counts).group_by("person", "user").agg(col("messages").sum())
+        return totals.sort("messages", "user", descending=[True, False]).drop("person")
+
+    def activity(self) -> pl.LazyFrame:
+        """Messages by weekday (1 is Monday) and hour."""
+        local = self._local()
+        slots = self.table("messages").group_by(weekday=local.dt.weekday(), hour=local.dt.hour())
+        return slots.agg(messages=pl.len()).sort("weekday", "hour")
+
+    def volume(self) -> pl.LazyFrame:
+        """Messages over time."""
+        return self.table("messages").group_by(self._period()).agg(messages=pl.len()).sort("period")
+
+    def trajectory(self) -> pl.LazyFrame:
+        """The mean sentiment of messages over time."""
+        periods = self.table("sentiment").group_by(self._period())
+        return periods.agg(col("sentiment").mean(), messages=pl.len()).sort("period")
+
+    def emotions(self) -> pl.LazyFrame:
+        """How often each emotion came first."""
+        first = self.table("sentiment").group_by(emotion=col("emotions").list.first())
+        felt = first.agg(messages=pl.len()).filter(col("emotion") != "neutral")
+        return felt.sort("messages", "emotion", descending=[True, False])
+
+    def mood(self) -> pl.LazyFrame:
+        """Her mean mood over time."""
+        periods = self.table("mood").group_by(self._period())
+        return periods.agg(col("valence", "arousal").mean()).sort("period")
+
+    def relationships(self) -> pl.LazyFrame:
+        """How close she was to each person at the end of each period."""
+        last = self.table("relationships").group_by("account", self._period())
+        scores = last.agg(col("score").sort_by("exchanges", "time").last()).sort("period")
+        # Linked accounts add up, also in a period when one of them is silent.
+        gains = scores.with_columns(
+            gain=col("score").diff().over("account").fill_null(col("score"))
+        )
+        summed = self._named(gains).group_by("person", "user", "period").agg(col("gain").sum())
+        score = col("gain").cum_sum().over("person").clip(0, 100)
+        return summed.sort("user", "period").select("user", "period", score=score)
+
+    def topics(self) -> pl.LazyFrame:
+        """Messages on each topic over time."""
+        said = self.table("messages").select(self._period(), topic="topics").explode("topic")
+        counts = said.drop_nulls().group_by("period", "topic").agg(messages=pl.len())
+        return counts.sort("period", "messages", "topic", descending=[False, True, False])
+
+    def facts(self) -> pl.LazyFrame:
+        """Facts learned, and facts replaced or ended, over time."""
+        facts = self.table("facts")
+        learned = facts.select(self._period(), learned=1, replaced=0)
+        ended = facts.drop_nulls("until").select(self._period("until"), learned=0, replaced=1)
+        return pl.concat([learned, ended]).group_by("period").sum().sort("period")
+
+    def most_recalled(self) -> pl.LazyFrame:
+        """The memories that were in most of her prompts."""
+        found = self._memories().join(self._recalls(), on="recall_id")
+        counts = found.group_by("id", "kind", "account", "time", "text").agg(col("recalls").sum())
+        top = counts.top_k(_LISTED, by=["recalls", "time"])
+        listed = self._named(top).sort("recalls", "time", descending=True)
+        return listed.select("id", "kind", "user", "text", "recalls")
+
+    def never_recalled(self) -> pl.LazyFrame:
+        """The memories that were in none."""
+        memories = self._memories()
+        recalled = memories.join(self._recalls(), on="recall_id").select("id")
+        unused = memories.filter(col("id") == col("recall_id")).join(recalled, on="id", how="anti")
+        return self._named(unused).select("id", "kind", "user", "text", "time")
+
+    def sessions(self) -> pl.LazyFrame:
+        """Each stretch of a conversation with no gap of half an hour, and its length."""
+        said = self.table("messages").select("conversation", "time").sort("conversation", "time")
+        moved = col("conversation") != col("conversation").shift()
+        begins = (moved | (col("time").diff() > SESSION_GAP)).fill_null(True)
+        stretches = said.group_by(session=begins.cum_sum()).agg(
+            col("conversation").first(),
+            start=col("time").min(),
+            end=col("time").max(),
+            messages=pl.len(),
+        )
+        minutes = (col("end") - col("start")).dt.total_milliseconds() / 60_000
+        return stretches.sort("session").select(
+            "conversation", "start", "messages", minutes=minutes
+        )
+
+    def latency(self) -> pl.LazyFrame:
+        """Milliseconds from the start of a reply to each stage."""
+        times = self.table("latencies").select(STAGES).unpivot(variable_name="stage").drop_nulls()
+        ms = col("value")
+        return times.group_by("stage", maintain_order=True).agg(
+            replies=pl.len(), median=ms.median(), p95=ms.quantile(0.95), worst=ms.max()
+        )
+
+    def _memories(self) -> pl.LazyFrame:
+        """A fact is recalled under the id of any assertion behind it."""
+        shown = "id", "account", "time", "text"
+        messages = self.table("messages").select(*shown, kind=pl.lit("message"), recall_id="id")
+        facts = self.table("facts").select(*shown, kind=pl.lit("fact"), recall_id="assertion_ids")
+        return pl.concat([messages, facts.explode("recall_id")])
+
+    def _recalls(self) -> pl.LazyFrame:
+        ids = self.table("replies").select(recall_id="recalled_ids").explode("recall_id")
+        return ids.drop_nulls().group_by("recall_id").agg(recalls=pl.len())
+
+    def _named(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        people = self.table("people")
+        known = pl.concat([people.select("person", "name", account=c) for c in ("id", "person")])
+        named = rows.join(known.unique("account"), on="account", how="left")
+        return named.with_columns(
+            person=pl.coalesce("person", "account"), user=pl.coalesce("name", "account")
+        )
+
+    def _local(self, column: str = "time") -> pl.Expr:
+        return col(column).dt.convert_time_zone(self.zone)
+
+    def _period(self, column: str = "time") -> pl.Expr:
+        return self._local(column).dt.date().dt.truncate(_EVERY[self.by]).alias("period")
+
+
+QUESTIONS: dict[str, Callable[[Questions], pl.LazyFrame]] = {
+    name.replace("_", "-"): question
+    for name, question in vars(Questions).items()
+    if callable(question) and not name.startswith("_")
+}
