@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Literal
 
 import polars as pl
@@ -144,6 +144,11 @@ class Questions:
 
     def _period(self, column: str = "time") -> pl.Expr:
         return self._local(column).dt.date().dt.truncate(_EVERY[self.by]).alias("period")
+
+
+def periods(first: date, last: date, by: Period) -> list[date]:
+    """The start of each, those with nothing in them too."""
+    return pl.date_range(first, last, _EVERY[by], eager=True).to_list()
 
 
 QUESTIONS: dict[str, Callable[[Questions], pl.LazyFrame]] = {

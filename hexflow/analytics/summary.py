@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from hexflow.analytics.questions import Questions
+from hexflow.analytics.questions import Questions, periods
 
 _WHOLE = (
     *("users", "activity", "volume", "trajectory", "emotions", "mood", "relationships", "topics"),
@@ -30,14 +30,18 @@ def summary(questions: Questions) -> dict[str, Any]:
         "current_facts": questions.table("facts").filter("current"),
         "never_recalled": questions.never_recalled(),
     }
+    answers = {name: getattr(questions, name)().collect() for name in _WHOLE}
+    starts = answers["volume"]["period"].to_list()
+    every = periods(starts[0], starts[-1], questions.by) if starts else []
     # One at a time, since together they would hold every column of the messages at once.
     return {
         **records(span.collect(), questions.zone)[0],
         "zone": questions.zone,
         "by": questions.by,
+        "periods": [start.isoformat() for start in every],
         **{name: rows.select(pl.len()).collect().item() for name, rows in counts.items()},
         "sessions": records(lengths.collect(), questions.zone)[0],
-        **{name: records(getattr(questions, name)().collect(), questions.zone) for name in _WHOLE},
+        **{name: records(frame, questions.zone) for name, frame in answers.items()},
     }
 
 

@@ -9,6 +9,7 @@ import typer
 
 from hexflow import __version__
 from hexflow.cli import (
+    analytics,
     backups,
     console,
     curating,
@@ -78,6 +79,7 @@ for topics_command in (kafka.create, kafka.migrate, kafka.key):
     topics.app.command()(topics_command)
 app.add_typer(topics.app, name="topics")
 app.add_typer(explaining.letters, name="dead-letters")
+app.add_typer(analytics.app, name="analytics")
 app.add_typer(models.app, name="models")
 app.add_typer(sense.app, name="sense")
 app.add_typer(senses.app, name="senses")

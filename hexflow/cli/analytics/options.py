@@ -1,0 +1,80 @@
+"""What the analytics commands share: which tables, which part of them, and printing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+from zoneinfo import ZoneInfo
+
+import typer
+
+from hexflow.connectors.terminal.screen import one_line, say
+
+if TYPE_CHECKING:
+    from hexflow.analytics.questions import Questions
+
+
+class Periods(StrEnum):
+    day = "day"
+    week = "week"
+    month = "month"
+
+
+Archive = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Read this archive, and not her memory.")
+]
+User = Annotated[str | None, typer.Option(metavar="NAME", help="Only this person.")]
+Conversation = Annotated[str | None, typer.Option(metavar="ID", help="Only this conversation.")]
+By = Annotated[Periods, typer.Option(help="The length of a period.")]
+
+
+@contextmanager
+def questions_about(
+    archive: Path | None,
+    user: str | None,
+    conversation: str | None,
+    since: str | None,
+    until: str | None,
+    by: Periods = Periods.month,
+) -> Iterator["Questions"]:
+    from hexflow.analytics.questions import Questions
+    from hexflow.analytics.selection import Selection
+    from hexflow.log.sieve import moment
+    from hexflow.runtime.tabling import opened_tables
+    from hexflow.schemas.talk import well_formed
+
+    with opened_tables(archive, say) as (tables, zone):
+        names = (name and well_formed(name) for name in (user, conversation))
+        user, conversation = names
+        start, end = (moment(text, ZoneInfo(zone)) for text in (since, until))
+        yield Questions(Selection(user, conversation, start, end).of(tables), zone, by.value)
+
+
+def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (
+        Column(
+            Text(name.replace("_", " ")),
+            justify="right" if isinstance(value, int | float) else "left",
+            overflow="fold",
+        )
+        for name, value in rows[0].items()
+    )
+    table = Table(*columns, box=None, header_style="dim")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row.values()))
+    console = Console(highlight=False)
+    console = console if console.is_terminal else Console(highlight=False, width=200)
+    if title:
+        console.print(Text(f"\n{title}", "bold"))
+    console.print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return f"{value:,}".removesuffix(".0")
+    return "" if value is None else one_line(str(value))[:120]
