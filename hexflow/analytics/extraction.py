@@ -142,6 +142,7 @@ def _facts(store: Store) -> pl.DataFrame:
         for fact in fold(told.values()):
             first = told[fact.id].data
             place = {"account": person, "conversation": first.conversation}
+            place["who"] = next(filter(None, (told[a].data.who for a in fact.assertion_ids)), "")
             lists = {name: list(getattr(fact, name)) for name in ("assertion_ids", "message_ids")}
             rows.append(
                 vars(fact) | place | lists | {"time": fact.since, "exclusive": first.exclusive}

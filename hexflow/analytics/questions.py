@@ -9,6 +9,7 @@ import polars as pl
 from polars import col
 
 from hexflow.analytics.tables import Tables
+from hexflow.mind.lexicon import KINDS
 
 Period = Literal["day", "week", "month"]
 
@@ -69,9 +70,13 @@ class Questions:
         return summed.sort("user", "period").select("user", "period", score=score)
 
     def topics(self) -> pl.LazyFrame:
-        """Messages on each topic over time."""
+        """Messages on each broad topic over time."""
         said = self.table("messages").select(self._period(), topic="topics").explode("topic")
-        counts = said.drop_nulls().group_by("period", "topic").agg(messages=pl.len())
+        counts = (
+            said.filter(col("topic").is_in(list(KINDS)))
+            .group_by("period", "topic")
+            .agg(messages=pl.len())
+        )
         return counts.sort("period", "messages", "topic", descending=[False, True, False])
 
     def facts(self) -> pl.LazyFrame:

@@ -44,7 +44,7 @@ TABLES = {
         source_id=(_TEXT, "The id at that source"),
         origin=(_TEXT, "`live`, `import` or `replay`"),
         addressed=(_FLAG, "Whether it spoke to her"),
-        topics=(WORDS, "What it is about"),
+        topics=(WORDS, "Up to two broad topics, then its longest words"),
     ),
     "replies": _table(
         "What she said",
@@ -80,6 +80,7 @@ TABLES = {
         text=(_TEXT, "Such as `works at the library`"),
         slot=(_TEXT, "What it is about, such as `job`"),
         value=(_TEXT, "The slot's value, normalised"),
+        who=(_TEXT, "The name of the relative or pet that it is about"),
         exclusive=(_FLAG, "Whether the slot holds one value at a time"),
         current=(_FLAG, "Whether it still holds"),
         until=(TIME, "When it was replaced or ended"),

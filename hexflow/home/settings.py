@@ -297,6 +297,8 @@ class BackupSettings(Section):
 
 class AnalyticsSettings(Section):
     archive: str | None = None
+    flink_master: str | None = Field(default=None, pattern=r"^[\w.-]+:\d{1,5}$")
+    flink_folder: str | None = None
 
 
 class KafkaSettings(Section):

@@ -8,6 +8,8 @@ from hexflow.cli.analytics.options import (
     Archive,
     By,
     Conversation,
+    Engine,
+    Engines,
     Periods,
     User,
     print_table,
@@ -30,6 +32,7 @@ def summary(
     since: Since = None,
     until: Until = None,
     by: By = Periods.month,
+    engine: Engine = Engines.polars,
     archive: Archive = None,
     as_json: AsJson = False,
 ) -> None:
@@ -37,7 +40,7 @@ def summary(
     from hexflow.analytics.summary import summary
     from hexflow.analytics.text import sections
 
-    with questions_about(archive, user, conversation, since, until, by) as questions:
+    with questions_about(archive, user, conversation, since, until, by, engine) as questions:
         answers = summary(questions)
     if as_json:
         print_json(answers)
@@ -61,6 +64,7 @@ def ask(
     since: Since = None,
     until: Until = None,
     by: By = Periods.month,
+    engine: Engine = Engines.polars,
     archive: Archive = None,
     as_json: AsJson = False,
 ) -> None:
@@ -72,8 +76,12 @@ def ask(
         return
     if question not in QUESTIONS:
         raise UsageError(f"There is no question {question!r}. They are: {', '.join(QUESTIONS)}.")
-    with questions_about(archive, user, conversation, since, until, by) as questions:
-        _print(QUESTIONS[question](questions).collect(), questions.zone, as_json=as_json)
+    with questions_about(archive, user, conversation, since, until, by, engine) as questions:
+        _print(
+            getattr(questions, QUESTIONS[question].__name__)().collect(),
+            questions.zone,
+            as_json=as_json,
+        )
 
 
 def sql(

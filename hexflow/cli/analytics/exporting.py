@@ -1,4 +1,4 @@
-"""`analytics export`."""
+"""`analytics export` and `report`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -6,6 +6,15 @@ from typing import Annotated
 
 import typer
 
+from hexflow.cli.analytics.options import (
+    Archive,
+    Conversation,
+    Engine,
+    Engines,
+    User,
+    questions_about,
+)
+from hexflow.cli.options import Since, Until
 from hexflow.connectors.terminal.screen import say
 
 
@@ -35,3 +44,21 @@ def export(
         f"{folder} is plain text, not encrypted: whoever can open it can read what people said. An "
         "erasure reaches it at the next export, or at once if analytics.archive names it."
     )
+
+
+def report(
+    file: Annotated[Path, typer.Argument(metavar="FILE.html")],
+    user: User = None,
+    conversation: Conversation = None,
+    since: Since = None,
+    until: Until = None,
+    engine: Engine = Engines.polars,
+    archive: Archive = None,
+) -> None:
+    """Write your time with her as one page with charts."""
+    from hexflow.analytics.report import report_page
+    from hexflow.home.files import write_private
+
+    with questions_about(archive, user, conversation, since, until, engine=engine) as questions:
+        write_private(file, report_page(questions).encode())
+    say(f"Wrote {file}. It is not encrypted, and holds names and a few quotations.")

@@ -21,6 +21,12 @@ class Periods(StrEnum):
     month = "month"
 
 
+class Engines(StrEnum):
+    polars = "polars"
+    flink = "flink"
+
+
+Engine = Annotated[Engines, typer.Option(help="What runs the heavy aggregates.")]
 Archive = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Read this archive, and not her memory.")
 ]
@@ -37,9 +43,12 @@ def questions_about(
     since: str | None,
     until: str | None,
     by: Periods = Periods.month,
+    engine: Engines = Engines.polars,
 ) -> Iterator["Questions"]:
+    from hexflow.analytics.flink.questions import FlinkQuestions
     from hexflow.analytics.questions import Questions
     from hexflow.analytics.selection import Selection
+    from hexflow.home.folder import Home
     from hexflow.log.sieve import moment
     from hexflow.runtime.tabling import opened_tables
     from hexflow.schemas.talk import well_formed
@@ -48,7 +57,15 @@ def questions_about(
         names = (name and well_formed(name) for name in (user, conversation))
         user, conversation = names
         start, end = (moment(text, ZoneInfo(zone)) for text in (since, until))
-        yield Questions(Selection(user, conversation, start, end).of(tables), zone, by.value)
+        chosen = Selection(user, conversation, start, end).of(tables)
+        if engine == Engines.polars:
+            yield Questions(chosen, zone, by.value)
+            return
+        flink = Home.find().settings().analytics
+        folder = Path(flink.flink_folder).expanduser() if flink.flink_folder else None
+        yield FlinkQuestions(
+            chosen, zone, by.value, say=say, master=flink.flink_master, folder=folder
+        )
 
 
 def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:

@@ -1,0 +1,1 @@
+"""The heavy aggregates on Flink, which has a Python environment of its own."""

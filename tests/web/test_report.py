@@ -1,0 +1,29 @@
+from hexflow.analytics.extraction import store_tables
+from hexflow.analytics.questions import Questions
+from hexflow.analytics.report import report_page
+
+NAME = "</script><b>Eve"
+
+
+async def test_the_report_fetches_nothing_keeps_text_as_text_and_can_be_explored(
+    hex, browser, tmp_path
+):
+    page, requests, faults = await browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", faults.append)
+
+    async def show():
+        file = tmp_path / "report.html"
+        file.write_text(report_page(Questions(store_tables(hex.engine.store), "UTC")), "utf-8")
+        await page.goto(file.as_uri())
+
+    await show()
+    await page.get_by_text("nothing to tell yet").wait_for()
+    await hex.ask("I love my cat and I work at the bakery.")
+    await hex.hear("Hello", user=NAME, on="2026-03-02")
+    await show()
+    await page.get_by_role("button", name=NAME).click()
+    await page.locator(".zone").first.hover()
+
+    assert (await page.locator(".tip").inner_text()).endswith("messages: 1")
+    assert faults == [] and all(url.startswith("file:") for url in requests)
