@@ -1,12 +1,13 @@
 import csv
 import json
+from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
 
 from hexflow.analytics.archive import archive_tables, export
-from hexflow.analytics.tables import TABLES
+from hexflow.analytics.tables import TABLES, described
 from hexflow.errors import HexflowError, UsageError
 from hexflow.memory.forgetting import plan_words, whole_words
 
@@ -76,3 +77,7 @@ async def test_a_folder_that_is_not_this_homes_is_left_alone(hex, write, tmp_pat
         export(hex.engine.store, tmp_path, home="ours")
     with pytest.raises(UsageError, match="another home"):
         export(hex.engine.store, tmp_path / "out", home="theirs")
+
+
+def test_the_documented_tables_are_current():
+    assert (Path(__file__).parents[2] / "docs/tables.md").read_text("utf-8").endswith(described())

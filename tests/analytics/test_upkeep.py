@@ -1,12 +1,22 @@
 from datetime import UTC, datetime
 
 from hexflow.analytics.upkeep import proposals
+from hexflow.schemas.learned import Claim, asserted
 
 NOW = datetime(2026, 12, 1, tzinfo=UTC)
 
 
 async def current(hex):
     return sorted(fact["text"] for fact in (await hex.engine.state())["facts"])
+
+
+async def told_again(hex):
+    """The model reads the same hobby into another slot."""
+    said = await hex.hear("Out on the trails again", on="2026-03-02")
+    fields = {"type": "hobby", "text": "goes hiking", "slot": "hobby", "value": "hik"}
+    claim = Claim(**fields, confidence=0.9, importance=0.5, evidence="trails")
+    await hex.submit(asserted(said, claim, reader="llm"))
+    await hex.settle()
 
 
 async def test_each_kind_is_proposed_and_changes_nothing_until_it_is_accepted(hex):
@@ -16,12 +26,12 @@ async def test_each_kind_is_proposed_and_changes_nothing_until_it_is_accepted(he
             "I love steak.",
             "I'm a vegetarian.",
             "I like hiking.",
-            "My hobby is hiking.",
             "I work at the library.",
         ],
         start=1,
     ):
         await hex.hear(text, on=f"2025-03-{day:02}")
+    await told_again(hex)
     before = await current(hex)
 
     found = list(proposals(hex.engine.store, NOW))
@@ -35,6 +45,6 @@ async def test_each_kind_is_proposed_and_changes_nothing_until_it_is_accepted(he
 
 async def test_a_repeat_that_only_another_audience_knows_is_left(hex):
     await hex.hear("I like hiking.", room="cave", on="2026-03-01")
-    await hex.hear("My hobby is hiking.", on="2026-03-02")
+    await told_again(hex)
 
     assert not list(proposals(hex.engine.store, NOW))

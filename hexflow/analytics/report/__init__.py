@@ -35,7 +35,8 @@ def report_page(questions: Questions) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         f"<title>Your time with Hex</title><style>{style}</style>"
         f"<body><noscript>This report draws its charts with JavaScript.</noscript>"
-        f'<script type="application/json" id="views">{data}</script><script>{script}</script></html>'
+        f'<script type="application/json" id="views">{data}</script>'
+        f"<script>{script}</script></html>"
     )
 
 

@@ -79,11 +79,8 @@ def check(
             print_json(vars(verdict) | {"passed": not verdict.rows})
         elif verdict.rows:
             more = f" and {len(verdict.rows) - _NAMED:,} more" * (len(verdict.rows) > _NAMED)
-            print(
-                one_line(
-                    f"FAILED {verdict.table}, {verdict.check}: {', '.join(verdict.rows[:_NAMED])}{more}"
-                )
-            )
+            named = ", ".join(verdict.rows[:_NAMED])
+            print(one_line(f"FAILED {verdict.table}, {verdict.check}: {named}{more}"))
     failed = sum(bool(verdict.rows) for verdict in verdicts)
     say(f"{len(verdicts) - failed} of {len(verdicts)} checks passed.")
     if docs:
