@@ -3,8 +3,8 @@
 uv run python -m benchmarks.analytics [--messages 1000000] [--times 10]
 
 The store is filled with generated rows directly. The larger archive repeats the first under other
-ids and in other conversations. Each measure is a process of its own, start-up included. The baselines
-answer only the heavy part of the summary: people, hours, sentiment by month and sessions.
+ids and in other conversations. Each measure is a process of its own, start-up included. The
+baselines answer only the heavy part of the summary: people, hours, sentiment by month and sessions.
 """
 
 import argparse
@@ -57,7 +57,8 @@ def fill(count):
                 (id_, room, account, at, body),
             )
             db.execute(
-                "INSERT INTO memories VALUES (NULL, ?, 'message', ?, ?, ?, ?, ?, ?, '', 0, 0, 14, ?, ?)",
+                "INSERT INTO memories "
+                "VALUES (NULL, ?, 'message', ?, ?, ?, ?, ?, ?, '', 0, 0, 14, ?, ?)",
                 (id_, str(n), account, user, room, f"room:{room}", at, "pet " + text[:20], text),
             )
             db.execute(
@@ -86,7 +87,7 @@ def with_pandas(folder):
     said = pd.read_parquet(f"{folder}/messages", columns=["account", "conversation", "time"])
     felt = pd.read_parquet(f"{folder}/sentiment", columns=["time", "sentiment"])
     said.account.value_counts()
-    said.groupby([said.time.dt.weekday, said.time.dt.hour]).size()
+    said.groupby([said.time.dt.day_of_week, said.time.dt.hour]).size()
     felt.groupby([felt.time.dt.year, felt.time.dt.month]).sentiment.mean()
     gaps = said.sort_values(["conversation", "time"]).groupby("conversation").time.diff()
     (gaps.isna() | (gaps > pd.Timedelta(minutes=30))).sum()

@@ -13,7 +13,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from hexflow.analytics.extraction import months
+from hexflow.analytics.extraction import months, reading
 from hexflow.analytics.tables import TABLES, TIME, WORDS, Tables, described
 from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import write_private
@@ -56,7 +56,7 @@ def export(store: Store, folder: Path, *, home: str, form: Form | None = None) -
     zone = store.settings.owner.zone_name
     new = Manifest(home=home, zone=zone, form=form or (old.form if old else "parquet"))
     changes = Changes()
-    with _locked(folder), store.database.read() as db:
+    with _locked(folder), reading(store) as db:
         if old is None:
             # So that an export which is cut short can be taken up again.
             _save(folder, new)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -15,6 +16,7 @@ from hexflow.memory.store import Store
 from hexflow.mind.facts import fold
 
 _BATCH = 20_000
+_CACHE_KILOBYTES = 300_000
 _OF_BODY = "round((julianday(t.body ->> '$.time') - 2440587.5) * 86400, 3)"
 _ASKER = "(SELECT account FROM messages WHERE id = t.body ->> '$.caused_by[0]')"
 _KEPT_REPLY = "t.body ->> '$.data.keep'"
@@ -86,11 +88,23 @@ def store_tables(store: Store) -> Tables:
 
     @cache
     def table(name: str) -> pl.LazyFrame:
-        with store.database.read() as db:
+        with reading(store) as db:
             frames = [month.load() for month in months(store, db, name)]
         return pl.concat([pl.DataFrame(schema=TABLES[name].schema), *frames]).lazy()
 
     return table
+
+
+@contextmanager
+def reading(store: Store) -> Iterator[Connection]:
+    """With a cache that holds the joined indexes, since each page that misses it is decrypted."""
+    with store.database.read() as db:
+        (usual,) = db.execute("PRAGMA cache_size").fetchone()
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        try:
+            yield db
+        finally:
+            db.execute(f"PRAGMA cache_size = {usual}")
 
 
 def months(store: Store, db: Connection, table: str) -> Iterator[Month]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Literal
 
 import polars as pl
@@ -88,18 +89,14 @@ class Questions:
 
     def most_recalled(self) -> pl.LazyFrame:
         """The memories that were in most of her prompts."""
-        found = self._memories().join(self._recalls(), on="recall_id")
-        counts = found.group_by("id", "kind", "account", "time", "text").agg(col("recalls").sum())
-        top = counts.top_k(_LISTED, by=["recalls", "time"])
-        listed = self._named(top).sort("recalls", "time", descending=True)
+        top = self._recalls.top_k(_LISTED, by=["recalls", "id"])
+        found = self._memories(col("id").is_in(top["id"].implode())).join(top.lazy(), on="id")
+        listed = self._named(found).sort("recalls", "time", descending=True)
         return listed.select("id", "kind", "user", "text", "recalls")
 
     def never_recalled(self) -> pl.LazyFrame:
         """The memories that were in none."""
-        memories = self._memories()
-        recalled = memories.join(self._recalls(), on="recall_id").select("id")
-        unused = memories.filter(col("id") == col("recall_id")).join(recalled, on="id", how="anti")
-        return self._named(unused).select("id", "kind", "user", "text", "time")
+        return self._memories(~col("id").is_in(self._recalls["id"].implode()))
 
     def sessions(self) -> pl.LazyFrame:
         """Each stretch of a conversation with no gap of half an hour, and its length."""
@@ -125,16 +122,21 @@ class Questions:
             replies=pl.len(), median=ms.median(), p95=ms.quantile(0.95), worst=ms.max()
         )
 
-    def _memories(self) -> pl.LazyFrame:
-        """A fact is recalled under the id of any assertion behind it."""
-        shown = "id", "account", "time", "text"
-        messages = self.table("messages").select(*shown, kind=pl.lit("message"), recall_id="id")
-        facts = self.table("facts").select(*shown, kind=pl.lit("fact"), recall_id="assertion_ids")
-        return pl.concat([messages, facts.explode("recall_id")])
+    def _memories(self, where: pl.Expr) -> pl.LazyFrame:
+        return pl.concat(
+            self.table(f"{kind}s")
+            .filter(where)
+            .select("id", "account", "time", "text", kind=pl.lit(kind))
+            for kind in ("message", "fact")
+        )
 
-    def _recalls(self) -> pl.LazyFrame:
-        ids = self.table("replies").select(recall_id="recalled_ids").explode("recall_id")
-        return ids.drop_nulls().group_by("recall_id").agg(recalls=pl.len())
+    @cached_property
+    def _recalls(self) -> pl.DataFrame:
+        """By memory. A fact may be recalled under the id of any assertion behind it."""
+        ids = self.table("replies").select(id="recalled_ids").explode("id").drop_nulls()
+        facts = self.table("facts").select(id="assertion_ids", fact="id").explode("id")
+        memories = ids.join(facts, on="id", how="left").select(id=pl.coalesce("fact", "id"))
+        return memories.group_by("id").agg(recalls=pl.len()).collect()
 
     def _named(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         people = self.table("people")

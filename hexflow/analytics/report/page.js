@@ -75,7 +75,7 @@ function chart(view, all, options = {}) {
     return button;
   });
   draw();
-  return html("div", {}, frame, html("div", { class: "legend" }, switches));
+  return html("div", {}, frame, html("div", { class: "legend" }, all.length > 1 && switches));
 }
 
 function hours(view) {
