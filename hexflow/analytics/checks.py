@@ -15,7 +15,7 @@ from hexflow.analytics.tables import TABLES, Tables
 from hexflow.errors import HexflowError, UsageError
 from hexflow.memory.store import Store
 
-_RANGES = {
+_RANGES: dict[str, dict[str, tuple[int, int | None]]] = {
     "sentiment": {"sentiment": (-1, 1)},
     "facts": {"confidence": (0, 1), "importance": (0, 1)},
     "mood": {"valence": (-1, 1), "arousal": (-1, 1)},
