@@ -1,5 +1,6 @@
 """The archive: each table as plain files, one a month, beside a manifest of what they hold."""
 
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import polars as pl
 from filelock import FileLock, Timeout
@@ -24,7 +25,7 @@ Form = Literal["parquet", "csv", "jsonl"]
 MANIFEST = "hexflow-archive.json"
 _LOCK = ".lock"
 _OURS = re.compile(r"month=\d{4}-\d\d/data\.(?:parquet|csv|jsonl)(?:\.part)?")
-_README = "# Hex's memory as tables\n\nThese files are not encrypted.\n\n"
+_README = "# Hex's memory as tables\n\nThese files are not encrypted. They are of the home "
 # A spreadsheet skips leading space and control characters, and takes full-width signs too.
 _FORMULA = r"^([\s\x00-\x1f]*[=+\-@＝＋－＠]|[\t\r])"
 
@@ -60,18 +61,19 @@ def export(store: Store, folder: Path, *, home: str, form: Form | None = None) -
         if old is None:
             # So that an export which is cut short can be taken up again.
             _save(folder, new)
-        for table in TABLES:
-            for month in months(store, db, table):
-                name = f"{table}/month={month.name}/data.{new.form}"
-                fingerprint = f"{month.fingerprint}/{len(TABLES[table].columns)}"
-                known = old.files.get(name) if old else None
-                if known and known.fingerprint == fingerprint and _is_whole(folder / name, known):
-                    changes.unchanged += 1
-                else:
-                    _write(month.load(), folder / name, new.form)
-                    known = File(fingerprint=fingerprint, checksum=_checksum(folder / name))
-                    changes.written += 1
-                new.files[name] = known
+        parts = [(month, table) for table in TABLES for month in months(store, db, table)]
+        # Tables share pages of the store, which are still in the cache within one month.
+        for month, table in sorted(parts, key=lambda part: part[0].name):
+            name = f"{table}/month={month.name}/data.{new.form}"
+            fingerprint = f"{month.fingerprint}/{len(TABLES[table].columns)}"
+            known = old.files.get(name) if old else None
+            if known and known.fingerprint == fingerprint and _is_whole(folder / name, known):
+                changes.unchanged += 1
+            else:
+                _write(month.load(), folder / name, new.form)
+                known = File(fingerprint=fingerprint, checksum=_checksum(folder / name))
+                changes.written += 1
+            new.files[name] = known
         changes.removed = _sweep(folder, new)
         _save(folder, new)
     return changes
@@ -82,6 +84,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         return Manifest.model_validate_json(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
+        if _home_in_readme(folder):
+            raise _damaged(folder, path) from None
         raise UsageError(f"{folder} is no archive. `hexflow analytics export` makes one.") from None
     except ValidationError:
         raise _damaged(folder, path) from None
@@ -92,15 +96,26 @@ def archive_tables(folder: Path) -> Tables:
     if manifest.form != "parquet":
         raise UsageError(f"{folder} is {manifest.form}. Only a Parquet archive can be read back.")
 
-    @cache
-    def table(name: str) -> pl.LazyFrame:
-        files = {folder / n: file for n, file in manifest.files.items() if n.startswith(f"{name}/")}
+    def checked(name: str, listed: Manifest) -> list[Path]:
+        files = {folder / n: file for n, file in listed.files.items() if n.startswith(f"{name}/")}
         for path, file in files.items():
             if not _is_whole(path, file):
                 raise _damaged(folder, path)
+        return sorted(files)
+
+    @cache
+    def table(name: str) -> pl.LazyFrame:
+        try:
+            files = checked(name, manifest)
+        except HexflowError:
+            if not os.access(folder, os.W_OK):
+                raise
+            # An export may be under way, and it saves its manifest last.
+            with _locked(folder):
+                files = checked(name, read_manifest(folder))
         if not files:
             return pl.LazyFrame(schema=TABLES[name].schema)
-        return pl.scan_parquet(sorted(files), glob=False, hive_partitioning=False)
+        return pl.scan_parquet(files, glob=False, hive_partitioning=False)
 
     return table
 
@@ -117,18 +132,36 @@ def _timed(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _claim(folder: Path, home: str) -> Manifest | None:
     """The folder's manifest. Files that are not ours are never written over."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder to export to.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not (folder / MANIFEST).exists():
-        if taken := [name for name in (*TABLES, "README.md") if (folder / name).exists()]:
-            raise UsageError(f"{folder} already holds {taken[0]}. Export to a new folder.")
-        return None
+    manifest: Manifest | None
     try:
         manifest = read_manifest(folder)
     except HexflowError:
-        return None
-    if manifest.home != home:
+        manifest = _salvaged(folder)
+    if manifest and manifest.home != home:
         raise UsageError(f"{folder} is another home's archive. Export to a new folder.")
+    if not manifest and (taken := [n for n in (*TABLES, "README.md") if (folder / n).exists()]):
+        raise UsageError(f"{folder} already holds {taken[0]}. Export to a new folder.")
     return manifest
+
+
+def _salvaged(folder: Path) -> Manifest | None:
+    """What the other files tell of a manifest that is lost."""
+    if not (home := _home_in_readme(folder)):
+        return None
+    forms = (form for form in get_args(Form) if any(folder.glob(f"*/month=*/data.{form}")))
+    return Manifest(home=home, zone="", form=next(forms, "parquet"))
+
+
+def _home_in_readme(folder: Path) -> str | None:
+    try:
+        text = (folder / "README.md").read_text("utf-8", errors="replace")
+    except OSError:
+        return None
+    found = re.match(f"{re.escape(_README)}`(.+)`", text)
+    return found[1] if found else None
 
 
 @contextmanager
@@ -174,7 +207,7 @@ def _sweep(folder: Path, manifest: Manifest) -> int:
 
 def _save(folder: Path, manifest: Manifest) -> None:
     write_private(folder / MANIFEST, manifest.model_dump_json(indent=1).encode())
-    write_private(folder / "README.md", (_README + described()).encode())
+    write_private(folder / "README.md", f"{_README}`{manifest.home}`.\n\n{described()}".encode())
 
 
 def _is_whole(path: Path, file: File) -> bool:

@@ -88,8 +88,9 @@ def _context(gx: Any, docs: Path | None) -> Any:
     sites = {}
     if docs:
         # Building a site deletes what it does not know, so it gets a folder of its own.
-        if docs.exists() and any(docs.iterdir()) and not (docs / "expectations").is_dir():
-            raise UsageError(f"{docs} holds other files. Name a new folder for the Data Docs.")
+        is_ours = (docs / "expectations/messages.html").is_file()
+        if docs.exists() and not is_ours and (docs.is_file() or any(docs.iterdir())):
+            raise UsageError(f"{docs} is in use. Name a new folder for the Data Docs.")
         backend = {
             "class_name": "TupleFilesystemStoreBackend",
             "base_directory": str(docs.absolute()),

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -14,6 +15,9 @@ from hexflow.analytics.tables import TABLES, TIME, WORDS, Tables
 from hexflow.home.database import Connection
 from hexflow.memory.store import Store
 from hexflow.mind.facts import fold
+from hexflow.schemas.event import Event
+from hexflow.schemas.learned import Assertion
+from hexflow.schemas.topics import event_from_json
 
 _BATCH = 20_000
 _CACHE_KILOBYTES = 300_000
@@ -110,7 +114,7 @@ def reading(store: Store) -> Iterator[Connection]:
 def months(store: Store, db: Connection, table: str) -> Iterator[Month]:
     """They can be loaded for as long as `db` is being read."""
     if table not in _QUERIES:
-        yield from _in_months(_facts(store) if table == "facts" else _people(store))
+        yield from _in_months(_facts(store, db) if table == "facts" else _people(store))
         return
     query = _QUERIES[table]
     grouped = db.execute(
@@ -134,8 +138,9 @@ def _load(db: Connection, table: str, rowids: str) -> pl.DataFrame:
 
 def _typed(table: str, rows: Sequence[Sequence[Any]]) -> pl.DataFrame:
     columns = []
-    for place, (name, kind) in enumerate(TABLES[table].schema.items()):
-        values = [row[place] for row in rows]
+    schema = TABLES[table].schema
+    by_column = zip(*rows, strict=True) if rows else [()] * len(schema)
+    for (name, kind), values in zip(schema.items(), by_column, strict=True):
         if kind == TIME:
             column = (pl.Series(name, values, pl.Float64) * 1e6).round().cast(pl.Int64)
         elif name == "topics":
@@ -148,11 +153,16 @@ def _typed(table: str, rows: Sequence[Sequence[Any]]) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _facts(store: Store) -> pl.DataFrame:
+def _facts(store: Store, db: Connection) -> pl.DataFrame:
+    """From the same moment as the messages, or a fact could lack its source."""
     people, rows = store.people(), []
-    accounts = store.rows("SELECT DISTINCT account FROM assertions")
-    for person in sorted({people.person(account) for (account,) in accounts}):
-        told = {event.id: event for event in store.assertions(people.accounts(person))}
+    rowids: dict[str, list[int]] = defaultdict(list)
+    for account, rowid in db.execute("SELECT account, rowid FROM assertions"):
+        rowids[people.person(account)].append(rowid)
+    query = "SELECT id, body FROM assertions WHERE rowid IN (SELECT value FROM json_each(?))"
+    for person in sorted(rowids):
+        bodies = db.execute(query, (json.dumps(rowids[person]),))
+        told = {id_: cast(Event[Assertion], event_from_json(body)) for id_, body in bodies}
         for fact in fold(told.values()):
             first = told[fact.id].data
             place = {"account": person, "conversation": first.conversation}

@@ -1,7 +1,7 @@
 """Questions about her memory, each a lazy query. Hours, days and months are the owner's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Literal
@@ -9,6 +9,7 @@ from typing import Literal
 import polars as pl
 from polars import col
 
+from hexflow.analytics.selection import Selection
 from hexflow.analytics.tables import Tables
 from hexflow.mind.lexicon import KINDS
 
@@ -18,13 +19,20 @@ SESSION_GAP = timedelta(minutes=30)
 STAGES = ("prompt", "first_token", "done")
 _EVERY = {"day": "1d", "week": "1w", "month": "1mo"}
 _LISTED = 10
+# Zones differ by whole quarters of an hour, and converting each message's time is slow.
+_QUARTER = col("time").dt.truncate("15m")
 
 
 @dataclass(frozen=True)
 class Questions:
-    table: Tables
+    whole: Tables
     zone: str
     by: Period = "month"
+    selection: Selection = field(default_factory=Selection)
+
+    @cached_property
+    def table(self) -> Tables:
+        return self.selection.of(self.whole)
 
     def users(self) -> pl.LazyFrame:
         """Messages by person."""
@@ -35,17 +43,19 @@ class Questions:
     def activity(self) -> pl.LazyFrame:
         """Messages by weekday (1 is Monday) and hour."""
         local = self._local()
-        slots = self.table("messages").group_by(weekday=local.dt.weekday(), hour=local.dt.hour())
-        return slots.agg(messages=pl.len()).sort("weekday", "hour")
+        slots = self._quarters.group_by(weekday=local.dt.weekday(), hour=local.dt.hour())
+        return slots.agg(col("messages").sum()).sort("weekday", "hour")
 
     def volume(self) -> pl.LazyFrame:
         """Messages over time."""
-        return self.table("messages").group_by(self._period()).agg(messages=pl.len()).sort("period")
+        return self._quarters.group_by(self._period()).agg(col("messages").sum()).sort("period")
 
     def trajectory(self) -> pl.LazyFrame:
         """The mean sentiment of messages over time."""
-        periods = self.table("sentiment").group_by(self._period())
-        return periods.agg(col("sentiment").mean(), messages=pl.len()).sort("period")
+        quarters = self.table("sentiment").group_by(_QUARTER)
+        sums = quarters.agg(col("sentiment").sum(), messages=pl.len())
+        periods = sums.group_by(self._period()).agg(col("sentiment", "messages").sum())
+        return periods.with_columns(col("sentiment") / col("messages")).sort("period")
 
     def emotions(self) -> pl.LazyFrame:
         """How often each emotion came first."""
@@ -72,26 +82,24 @@ class Questions:
 
     def topics(self) -> pl.LazyFrame:
         """Messages on each broad topic over time."""
-        said = self.table("messages").select(self._period(), topic="topics").explode("topic")
-        counts = (
-            said.filter(col("topic").is_in(list(KINDS)))
-            .group_by("period", "topic")
-            .agg(messages=pl.len())
-        )
+        said = self.table("messages").select(_QUARTER, topic="topics").explode("topic")
+        quarters = said.filter(col("topic").is_in(list(KINDS))).group_by("time", "topic").len()
+        counts = quarters.group_by(self._period(), "topic").agg(messages=col("len").sum())
         return counts.sort("period", "messages", "topic", descending=[False, True, False])
 
     def facts(self) -> pl.LazyFrame:
         """Facts learned, and facts replaced or ended, over time."""
-        facts = self.table("facts")
-        learned = facts.select(self._period(), learned=1, replaced=0)
-        ended = facts.drop_nulls("until").select(self._period("until"), learned=0, replaced=1)
+        learned = self.table("facts").select(self._period(), learned=1, replaced=0)
+        ever = replace(self.selection, since=None, until=None).of(self.whole)("facts")
+        past = ever.filter(self.selection.covers("until"))
+        ended = past.select(self._period("until"), learned=0, replaced=1)
         return pl.concat([learned, ended]).group_by("period").sum().sort("period")
 
     def most_recalled(self) -> pl.LazyFrame:
         """The memories that were in most of her prompts."""
-        top = self._recalls.top_k(_LISTED, by=["recalls", "id"])
-        found = self._memories(col("id").is_in(top["id"].implode())).join(top.lazy(), on="id")
-        listed = self._named(found).sort("recalls", "time", descending=True)
+        recalled = self._memories(col("id").is_in(self._recalls["id"].implode()))
+        found = self._named(recalled.join(self._recalls.lazy(), on="id"))
+        listed = found.sort("recalls", "time", "id", descending=True).head(_LISTED)
         return listed.select("id", "kind", "user", "text", "recalls")
 
     def never_recalled(self) -> pl.LazyFrame:
@@ -100,18 +108,18 @@ class Questions:
 
     def sessions(self) -> pl.LazyFrame:
         """Each stretch of a conversation with no gap of half an hour, and its length."""
-        said = self.table("messages").select("conversation", "time").sort("conversation", "time")
-        moved = col("conversation") != col("conversation").shift()
+        # Sorting within each conversation is much faster than sorting by its name.
+        talks = self.table("messages").group_by("conversation").agg(col("time").sort())
+        said = talks.sort("conversation").with_row_index("talk").explode("time")
+        moved = col("talk") != col("talk").shift()
         begins = (moved | (col("time").diff() > SESSION_GAP)).fill_null(True)
-        stretches = said.group_by(session=begins.cum_sum()).agg(
-            col("conversation").first(),
-            start=col("time").min(),
-            end=col("time").max(),
-            messages=pl.len(),
-        )
-        minutes = (col("end") - col("start")).dt.total_milliseconds() / 60_000
-        return stretches.sort("session").select(
-            "conversation", "start", "messages", minutes=minutes
+        place, ends = pl.int_range(pl.len(), dtype=pl.UInt32), begins.shift(-1, fill_value=True)
+        start = col("time").filter(begins)
+        return said.select(
+            col("conversation").filter(begins),
+            start=start,
+            messages=place.filter(ends) - place.filter(begins) + 1,
+            minutes=(col("time").filter(ends) - start).dt.total_milliseconds() / 60_000,
         )
 
     def latency(self) -> pl.LazyFrame:
@@ -131,10 +139,14 @@ class Questions:
         )
 
     @cached_property
+    def _quarters(self) -> pl.LazyFrame:
+        return self.table("messages").group_by(_QUARTER).agg(messages=pl.len()).collect().lazy()
+
+    @cached_property
     def _recalls(self) -> pl.DataFrame:
-        """By memory. A fact may be recalled under the id of any assertion behind it."""
-        ids = self.table("replies").select(id="recalled_ids").explode("id").drop_nulls()
-        facts = self.table("facts").select(id="assertion_ids", fact="id").explode("id")
+        """In any reply, selected or not. A fact is recalled under the ids of its assertions."""
+        ids = self.whole("replies").select(id="recalled_ids").explode("id").drop_nulls()
+        facts = self.whole("facts").select(id="assertion_ids", fact="id").explode("id")
         memories = ids.join(facts, on="id", how="left").select(id=pl.coalesce("fact", "id"))
         return memories.group_by("id").agg(recalls=pl.len()).collect()
 
@@ -153,9 +165,13 @@ class Questions:
         return self._local(column).dt.date().dt.truncate(_EVERY[self.by]).alias("period")
 
 
-def periods(first: date, last: date, by: Period) -> list[date]:
-    """The start of each, those with nothing in them too."""
-    return pl.date_range(first, last, _EVERY[by], eager=True).to_list()
+def periods(questions: Questions) -> list[date]:
+    """The start of each, those with nothing in them too. Facts can outlive their messages."""
+    timed = (questions.volume(), questions.facts(), questions.relationships())
+    starts = pl.concat(rows.select("period") for rows in timed).collect().to_series().sort()
+    if starts.is_empty():
+        return []
+    return pl.date_range(starts[0], starts[-1], _EVERY[questions.by], eager=True).to_list()
 
 
 QUESTIONS: dict[str, Callable[[Questions], pl.LazyFrame]] = {

@@ -31,29 +31,26 @@ def summary(questions: Questions) -> dict[str, Any]:
         "never_recalled": questions.never_recalled(),
     }
     answers = {name: getattr(questions, name)().collect() for name in _WHOLE}
-    starts = answers["volume"]["period"].to_list()
-    every = periods(starts[0], starts[-1], questions.by) if starts else []
     # One at a time, since together they would hold every column of the messages at once.
     return {
         **records(span.collect(), questions.zone)[0],
         "zone": questions.zone,
         "by": questions.by,
-        "periods": [start.isoformat() for start in every],
+        "periods": [start.isoformat() for start in periods(questions)],
         **{name: rows.select(pl.len()).collect().item() for name, rows in counts.items()},
         "sessions": records(lengths.collect(), questions.zone)[0],
         **{name: records(frame, questions.zone) for name, frame in answers.items()},
     }
 
 
-def records(frame: pl.DataFrame, zone: str) -> list[dict[str, Any]]:
+def records(frame: pl.DataFrame, zone: str, *, exact: bool = False) -> list[dict[str, Any]]:
     """Rows for JSON, with times in ISO 8601 and the owner's zone."""
     zoned = [n for n, kind in frame.schema.items() if getattr(kind, "time_zone", None)]
+    form = f"%Y-%m-%dT%H:%M:%S{'%.f' * exact}%:z"
     plain = frame.with_columns(
-        *(
-            col(name).dt.convert_time_zone(zone).dt.strftime("%Y-%m-%dT%H:%M:%S%:z")
-            for name in zoned
-        ),
-        col(pl.Float64).round(3),
+        *(col(name).dt.convert_time_zone(zone).dt.strftime(form) for name in zoned),
+        col(pl.Binary).bin.encode("hex"),
     )
+    plain = plain if exact else plain.with_columns(col(pl.Float64).round(3))
     rows: list[dict[str, Any]] = json.loads(plain.write_json())
     return rows

@@ -6,7 +6,8 @@ import duckdb
 import pandas as pd
 import pytest
 
-from hexflow.analytics.archive import archive_tables, export
+from hexflow.analytics.archive import MANIFEST, archive_tables, export
+from hexflow.analytics.extraction import months, reading
 from hexflow.analytics.tables import TABLES, described
 from hexflow.errors import HexflowError, UsageError
 from hexflow.memory.forgetting import plan_words, whole_words
@@ -77,6 +78,40 @@ async def test_a_folder_that_is_not_this_homes_is_left_alone(hex, write, tmp_pat
         export(hex.engine.store, tmp_path, home="ours")
     with pytest.raises(UsageError, match="another home"):
         export(hex.engine.store, tmp_path / "out", home="theirs")
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("{")])
+async def test_a_lost_manifest_is_named_and_made_again_by_its_own_home_alone(
+    hex, write, tmp_path, lose
+):
+    await hex.hear("Hello", on="2026-03-02")
+    folder, written = tmp_path / "out", write(form="csv").written
+    lose(folder / MANIFEST)
+
+    with pytest.raises(HexflowError, match="json is damaged or missing"):
+        archive_tables(folder)
+    with pytest.raises(UsageError, match="another home"):
+        export(hex.engine.store, folder, home="theirs")
+    assert write().written == written == len(list(folder.rglob("*.csv")))
+
+
+async def test_a_file_that_an_export_has_just_renewed_is_not_called_damaged(hex, write, tmp_path):
+    await hex.hear("Hello", on="2026-03-02")
+    write()
+    tables = archive_tables(tmp_path / "out")
+    await hex.hear("Hello again", on="2026-03-03")
+    write()
+
+    assert len(tables("messages").collect()) == 2
+
+
+async def test_facts_are_of_the_same_moment_as_the_messages(hex):
+    store = hex.engine.store
+    with reading(store) as db:
+        assert not list(months(store, db, "messages"))
+        await hex.hear("I work at the bakery.")
+
+        assert not list(months(store, db, "facts"))
 
 
 def test_the_documented_tables_are_current():

@@ -1,7 +1,9 @@
 import polars as pl
+import pytest
 
 from hexflow.analytics.checks import run_checks
 from hexflow.analytics.extraction import store_tables
+from hexflow.errors import UsageError
 from hexflow.schemas.control import Erasure
 
 
@@ -15,6 +17,13 @@ async def test_a_sound_memory_passes_and_its_data_docs_hold_no_words(lived, tmp_
     pages = "".join(path.read_text() for path in (tmp_path / "docs").rglob("*.html"))
     assert len(verdicts) > 30 and failures(verdicts) == {}
     assert "every fact has its source" in pages and "bakery" not in pages
+
+
+async def test_data_docs_are_not_built_over_somebodys_own_suites(hex, tmp_path):
+    (tmp_path / "gx/expectations").mkdir(parents=True)
+
+    with pytest.raises(UsageError, match="is in use"):
+        run_checks(store_tables(hex.engine.store), hex.engine.store, tmp_path / "gx")
 
 
 async def test_each_check_fails_on_data_that_is_spoiled_for_it(lived):

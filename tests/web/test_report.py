@@ -26,4 +26,8 @@ async def test_the_report_fetches_nothing_keeps_text_as_text_and_can_be_explored
     await page.locator(".zone").first.hover()
 
     assert (await page.locator(".tip").inner_text()).endswith("messages: 1")
+    await page.set_viewport_size({"width": 360, "height": 700})
+    await page.reload()
+    assert (await page.locator("svg text").first.bounding_box())["height"] >= 11
+    assert await page.evaluate("document.documentElement.scrollWidth") == 360
     assert faults == [] and all(url.startswith("file:") for url in requests)

@@ -4,13 +4,9 @@ import base64
 import hashlib
 import json
 from dataclasses import replace
-from datetime import timedelta
 from importlib.resources import files
 
-from polars import col
-
-from hexflow.analytics.questions import Period, Questions
-from hexflow.analytics.selection import Selection
+from hexflow.analytics.questions import Period, Questions, periods
 from hexflow.analytics.summary import summary
 
 _PEOPLE = 8
@@ -20,8 +16,10 @@ def report_page(questions: Questions) -> str:
     questions = replace(questions, by=_fitting_period(questions))
     views = [{"name": "Everyone", **summary(questions)}]
     users = [row["user"] for row in views[0]["users"][:_PEOPLE]]
-    for user in dict.fromkeys(users) if len(users) > 1 else ():
-        theirs = Questions(Selection(user).of(questions.table), questions.zone, questions.by)
+    for user in dict.fromkeys(users) if len(set(users)) > 1 else ():
+        theirs = Questions(
+            questions.whole, questions.zone, questions.by, replace(questions.selection, user=user)
+        )
         views.append({"name": user, **summary(theirs)})
     style, script = (
         files(__name__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
@@ -41,10 +39,7 @@ def report_page(questions: Questions) -> str:
 
 
 def _fitting_period(questions: Questions) -> Period:
-    span = (
-        questions.table("messages").select(col("time").max() - col("time").min()).collect().item()
-    )
-    days = (span or timedelta()).days
+    days = len(periods(replace(questions, by="day")))
     return "day" if days < 45 else "week" if days < 300 else "month"
 
 

@@ -2,7 +2,15 @@
 const VIEWS = JSON.parse(document.getElementById("views").textContent);
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const STAGES = { prompt: "prompt ready", first_token: "first word", done: "finished" };
-const [WIDTH, HEIGHT, LEFT] = [460, 170, 36];
+const ONE = {
+  messages: "message",
+  conversations: "conversation",
+  "minutes in the longest": "minute in the longest",
+  "things she knows": "thing she knows",
+  "replies from her": "reply from her",
+};
+// Drawn at the width that it gets on a phone, so that its labels stay legible.
+const [WIDTH, HEIGHT, LEFT] = [Math.min(460, Math.max(250, innerWidth - 74)), 170, 36];
 
 const maker = (create) => (name, attributes, ...children) => {
   const element = create(name);
@@ -33,7 +41,7 @@ function plot(view, all, shown, { bars, gapsAreZero }) {
   const step = (WIDTH - LEFT) / view.periods.length;
   const x = (place) => LEFT + (place + 0.5) * step;
   const y = (value) => HEIGHT - ((value - low) / (high - low)) * (HEIGHT - 8);
-  const marks = [low, high].flatMap((value) => [
+  const marks = [...new Set([low, high, ...(y(0) - y(high) > 14 && y(low) - y(0) > 14 ? [0] : [])])].flatMap((value) => [
     svg("line", { class: "rule", x1: LEFT, x2: WIDTH, y1: y(value), y2: y(value) }),
     svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, number(value)),
   ]);
@@ -54,7 +62,7 @@ function plot(view, all, shown, { bars, gapsAreZero }) {
     const lines = shown.filter((each) => each.at.has(day)).map((each) => `${each.name}: ${number(each.at.get(day))}`);
     const tip = [period(view, day), ...lines].join("\n");
     marks.push(svg("rect", { class: "zone", x: x(place) - step / 2, width: step, height: HEIGHT, "data-tip": tip }));
-    if (place % Math.ceil(view.periods.length / 5) === 0) {
+    if (place % Math.ceil(view.periods.length / (WIDTH < 400 ? 3 : 5)) === 0) {
       marks.push(svg("text", { x: x(place), y: HEIGHT + 16, "text-anchor": "middle" }, period(view, day)));
     }
   }
@@ -110,7 +118,7 @@ function* cards(view) {
     "things she knows": view.current_facts,
     "replies from her": view.replies,
   };
-  const shown = Object.entries(figures).filter(([, value]) => value);
+  const shown = Object.entries(figures).filter(([, value]) => value).map(([name, value]) => [value === 1 ? ONE[name] : name, value]);
   yield html("section", { class: "figures" }, shown.map(([name, value]) => html("div", {}, html("b", {}, number(value)), name)));
   const [busiest, hour] = [top1(view.volume, "messages"), top1(view.activity, "messages")];
   const volume = chart(view, [series("messages", view.volume, "messages")], { bars: true });
@@ -130,7 +138,7 @@ function* cards(view) {
     const lines = [series("learned", facts, "learned"), series("replaced", facts, "replaced")];
     yield card("What she learned", `She learned most ${when(view, top1(facts, "learned").period)}.`, chart(view, lines, { bars: true }));
   }
-  if (relationships.length) yield card("Growing closer", "From strangers at 0 to close friends at 100.", chart(view, grouped(relationships, "user", "score")));
+  if (relationships.length) yield card("Growing closer", "Strangers start at 0, and the closest friends reach 100.", chart(view, grouped(relationships, "user", "score")));
   if (users.length > 1) yield card("Who talked", `${users[0].user} had the most to say.`, ranks(users, "user", "messages"));
   const quotes = view.most_recalled.slice(0, 5).map((memory) =>
     html("blockquote", {}, memory.text.slice(0, 240), html("small", {}, `${memory.user}, recalled ${memory.recalls}×`)),
@@ -149,7 +157,7 @@ function show(view) {
   const long = { day: "numeric", month: "long", year: "numeric" };
   lede.textContent = view.messages
     ? `From ${dated(view.first, long)} to ${dated(view.last, long)}`
-    : "There is nothing to tell yet. Talk to her, or bring old chats in with `hexflow import`, and make this report again.";
+    : "There is nothing to tell yet. Talk to her, or bring old chats in with “hexflow import”, and make this report again.";
   main.replaceChildren(...(view.messages ? cards(view) : []));
 }
 

@@ -46,7 +46,10 @@ def summary(
         print_json(answers)
         return
     if not answers["messages"]:
-        say("There are no messages to sum up. Talk to her, or use `hexflow import`.")
+        if any(option is not None for option in (user, conversation, since, until)):
+            say("No message fits these options.")
+        else:
+            say("There are no messages to sum up. Talk to her, or use `hexflow import`.")
         return
     print(
         f"Messages: {answers['messages']:,}, {answers['first'][:10]} to {answers['last'][:10]}. "
@@ -72,7 +75,12 @@ def ask(
     from hexflow.analytics.questions import QUESTIONS
 
     if question is None:
-        print_table([{"question": name, "gives": q.__doc__} for name, q in QUESTIONS.items()])
+        listed = [{"question": name, "gives": q.__doc__} for name, q in QUESTIONS.items()]
+        if as_json:
+            for row in listed:
+                print_json(row)
+        else:
+            print_table(listed)
         return
     if question not in QUESTIONS:
         raise UsageError(f"There is no question {question!r}. They are: {', '.join(QUESTIONS)}.")
@@ -97,19 +105,19 @@ def sql(
     from hexflow.analytics.sql import run_sql
 
     with questions_about(archive, user, conversation, since, until) as questions:
-        _print(run_sql(questions.table, query), questions.zone, as_json=as_json)
+        _print(run_sql(questions.table, query), questions.zone, as_json=as_json, exact=True)
 
 
-def _print(frame: "pl.DataFrame", zone: str, *, as_json: bool) -> None:
+def _print(frame: "pl.DataFrame", zone: str, *, as_json: bool, exact: bool = False) -> None:
     from hexflow.analytics.summary import records
 
     if as_json:
         for part in frame.iter_slices(_JSON_BATCH):
-            for row in records(part, zone):
+            for row in records(part, zone, exact=exact):
                 print_json(row)
     elif frame.is_empty():
         say("No rows.")
     else:
-        print_table(records(frame.head(_MOST_PRINTED), zone))
+        print_table(records(frame.head(_MOST_PRINTED), zone, exact=exact))
         if len(frame) > _MOST_PRINTED:
             say(f"{len(frame) - _MOST_PRINTED:,} more rows. --json gives all.")

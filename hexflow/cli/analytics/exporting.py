@@ -16,6 +16,7 @@ from hexflow.cli.analytics.options import (
 )
 from hexflow.cli.options import Since, Until
 from hexflow.connectors.terminal.screen import say
+from hexflow.errors import UsageError
 
 
 class Forms(StrEnum):
@@ -59,6 +60,8 @@ def report(
     from hexflow.analytics.report import report_page
     from hexflow.home.files import write_private
 
+    if file.is_dir():
+        raise UsageError(f"{file} is a folder. Name a file, such as {file / 'report.html'}.")
     with questions_about(archive, user, conversation, since, until, engine=engine) as questions:
         write_private(file, report_page(questions).encode())
     say(f"Wrote {file}. It is not encrypted, and holds names and a few quotations.")

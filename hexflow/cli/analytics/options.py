@@ -10,9 +10,12 @@ from zoneinfo import ZoneInfo
 import typer
 
 from hexflow.connectors.terminal.screen import one_line, say
+from hexflow.errors import UsageError
 
 if TYPE_CHECKING:
     from hexflow.analytics.questions import Questions
+
+_LONGEST_CELL = 120
 
 
 class Periods(StrEnum):
@@ -45,10 +48,8 @@ def questions_about(
     by: Periods = Periods.month,
     engine: Engines = Engines.polars,
 ) -> Iterator["Questions"]:
-    from hexflow.analytics.flink.questions import FlinkQuestions
     from hexflow.analytics.questions import Questions
     from hexflow.analytics.selection import Selection
-    from hexflow.home.folder import Home
     from hexflow.log.sieve import moment
     from hexflow.runtime.tabling import opened_tables
     from hexflow.schemas.talk import well_formed
@@ -57,14 +58,21 @@ def questions_about(
         names = (name and well_formed(name) for name in (user, conversation))
         user, conversation = names
         start, end = (moment(text, ZoneInfo(zone)) for text in (since, until))
-        chosen = Selection(user, conversation, start, end).of(tables)
+        if start and end and start >= end:
+            raise UsageError("--since must be earlier than --until.")
+        chosen = Selection(user, conversation, start, end)
         if engine == Engines.polars:
-            yield Questions(chosen, zone, by.value)
+            yield Questions(tables, zone, by.value, chosen)
             return
+        from hexflow.analytics.flink.questions import FlinkQuestions
+        from hexflow.home.folder import Home
+
         flink = Home.find().settings().analytics
         folder = Path(flink.flink_folder).expanduser() if flink.flink_folder else None
+        if folder and not folder.is_dir():
+            raise UsageError(f"analytics.flink_folder is {folder}, which is no folder. Make it.")
         yield FlinkQuestions(
-            chosen, zone, by.value, say=say, master=flink.flink_master, folder=folder
+            tables, zone, by.value, chosen, say=say, master=flink.flink_master, folder=folder
         )
 
 
@@ -93,5 +101,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
 
 def _cell(value: object) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return f"{value:,}".removesuffix(".0")
-    return "" if value is None else one_line(str(value))[:120]
+        # A smaller number may be a year.
+        return format(value, "," * (abs(value) >= 10_000)).removesuffix(".0")
+    text = "" if value is None else one_line(str(value))
+    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"

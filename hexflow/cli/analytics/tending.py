@@ -65,13 +65,17 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check her memory, or an archive of it, with Great Expectations."""
-    from hexflow.analytics.archive import archive_tables
+    from hexflow.analytics.archive import archive_tables, read_manifest
     from hexflow.analytics.checks import require_extra, run_checks
     from hexflow.analytics.extraction import store_tables
+    from hexflow.home.folder import Home
+    from hexflow.home.key import fingerprint, load_key
     from hexflow.runtime.tabling import settled_store
 
     require_extra()
     with settled_store(say) as store:
+        if archive and read_manifest(archive).home != fingerprint(load_key(Home.find())):
+            raise UsageError(f"{archive} is another home's archive. Check it from that home.")
         tables = archive_tables(archive) if archive else store_tables(store)
         verdicts = run_checks(tables, store, docs)
     for verdict in verdicts:
