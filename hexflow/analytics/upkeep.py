@@ -47,19 +47,28 @@ def _for_person(person: str, told: Sequence[Event[Assertion]], now: datetime) ->
     by_id = {event.id: event for event in told}
     facts = [fact for fact in fold(told) if fact.current]
     behind = {fact.id: [by_id[each] for each in fact.assertion_ids] for fact in facts}
+    # An ending reaches only the slots under its own, so trying it out needs no others.
+    families: dict[str, list[Event[Assertion]]] = defaultdict(list)
+    for fact in facts:
+        families[fact.slot.partition("/")[0]] += behind[fact.id]
+    before = {root: _current(family) for root, family in families.items()}
     # What is ended is no reason to end another, or accepting all could end both of a pair.
     standing, reasons = {fact.id for fact in facts}, set[str]()
     for kind, fact, other, because in _findings(facts, behind, now):
         if fact.id in reasons or not {fact.id, (other or fact).id} <= standing:
             continue
         events = _endings(behind[fact.id], fact, now)
-        after = {each.id for each in fold([*told, *events]) if each.current}
+        root = fact.slot.partition("/")[0]
         # Some endings would take further facts with them.
-        if after == behind.keys() - {fact.id}:
+        if before[root] ^ _current([*families[root], *events]) == {fact.id}:
             standing.remove(fact.id)
             reasons.add((other or fact).id)
             proposal_id = derive_id(kind, *fact.assertion_ids)[:8]
             yield Proposal(proposal_id, kind, person, fact.text, because, events)
+
+
+def _current(told: Sequence[Event[Assertion]]) -> set[str]:
+    return {fact.id for fact in fold(told) if fact.current}
 
 
 def _findings(

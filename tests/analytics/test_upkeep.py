@@ -48,3 +48,17 @@ async def test_a_repeat_that_only_another_audience_knows_is_left(hex):
     await told_again(hex)
 
     assert not list(proposals(hex.engine.store, NOW))
+
+
+async def test_a_stale_guess_is_left_if_ending_it_would_take_a_stated_fact(hex):
+    said = await hex.hear("Miso is asleep", on="2026-01-02")
+
+    async def guess(slot, value, confidence):
+        fields = {"type": "family", "text": f"{slot} {value}", "slot": slot, "value": value}
+        claim = Claim(**fields, confidence=confidence, importance=0.5, evidence="Miso")
+        await hex.submit(asserted(said, claim, reader="llm"))
+        await hex.settle()
+        return [proposal.fact for proposal in proposals(hex.engine.store, NOW)]
+
+    assert await guess("cat", "miso", 0.5) == ["cat miso"]
+    assert await guess("cat/colour", "black", 1) == []
