@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.http.app import Filled, Name
 from hexflow.connectors.hub import Hub, Outbound
+from hexflow.connectors.tasks import race
 from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas import voice
 from hexflow.schemas.event import Event, Frozen, holds
@@ -90,15 +91,7 @@ class _Visit:
         hello = {"name": self._presence.name(), "avatar_token": self._access.avatar_token}
         await self._socket.send_json({"type": "hello", **hello})
         with self._hub.listen() as outbound:
-            jobs = self._beat(), self._receive(), self._relay(outbound)
-            tasks = [asyncio.create_task(job) for job in jobs]
-            try:
-                ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                ended.pop().result()
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+            await race(self._beat(), self._receive(), self._relay(outbound))
 
     async def _beat(self) -> None:
         while self._access.role(self._socket) == "owner":

@@ -27,6 +27,19 @@ class _Server(uvicorn.Server):
         self.ready.set()
         await self.stop.wait()
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn would close a WebSocket again that its peer has just closed, and fail there.
+        while closing := [
+            connection
+            for connection in self.server_state.connections
+            if type(connection) is self.config.ws_protocol_class
+            and connection.transport.is_closing()
+        ]:
+            for connection in closing:
+                connection.transport.abort()
+            await asyncio.sleep(0)
+        await super().shutdown(sockets)
+
 
 @asynccontextmanager
 async def http_server(app: FastAPI, settings: ApiSettings) -> AsyncIterator[str]:

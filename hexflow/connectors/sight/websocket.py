@@ -10,6 +10,7 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.sight.line import FRAMES_PER_SECOND, Shutter, shot_event
 from hexflow.connectors.sight.ports import Port, Ports
+from hexflow.connectors.tasks import race
 from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas.sight import Frame
 from hexflow.senses.pictures import BadPicture, open_picture
@@ -46,14 +47,7 @@ async def _serve(socket: WebSocket, port: Port) -> None:
         async for look in port.looks():
             looks.append(look)
 
-    tasks = [asyncio.create_task(note_looks()), asyncio.create_task(_receive(socket, port, looks))]
-    try:
-        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        ended.pop().result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    await race(note_looks(), _receive(socket, port, looks))
 
 
 async def _receive(socket: WebSocket, port: Port, looks: list[str]) -> None:

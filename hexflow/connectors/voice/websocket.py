@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.hub import Hub
+from hexflow.connectors.tasks import race
 from hexflow.connectors.voice.calls import Call
 from hexflow.connectors.voice.line import Caller, Line
 from hexflow.connectors.voice.samples import from_pcm
@@ -72,18 +73,10 @@ async def _converse(socket: WebSocket, hub: Hub, caller: Caller) -> None:
     line = Line(caller)
     async with Call(hub, caller.conversation, frozenset([line.name])).connected() as events:
         await socket.send_json({"type": "ready", "rate": RATE})
-        tasks = [
-            asyncio.create_task(_receive(socket, hub, caller, line)),
-            asyncio.create_task(_send(socket, hub, events)),
-        ]
         try:
-            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            ended.pop().result()
+            await race(_receive(socket, hub, caller, line), _send(socket, hub, events))
         finally:
-            for task in tasks:
-                task.cancel()
             hub.pass_on(line.end())
-            await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _receive(socket: WebSocket, hub: Hub, caller: Caller, line: Line) -> None:

@@ -13,6 +13,7 @@ from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.personal import mood_now
+from hexflow.connectors.tasks import race
 from hexflow.errors import UsageError
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.inner import Nature
@@ -119,11 +120,4 @@ async def _perform(socket: WebSocket, stage: Stage, access: Access) -> None:
             pass
 
     with stage.hub.watch(relay):
-        tasks = [asyncio.create_task(job()) for job in (follow, poll, wait_for_close)]
-        try:
-            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            ended.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await race(follow(), poll(), wait_for_close())
