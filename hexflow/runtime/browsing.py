@@ -19,6 +19,7 @@ class Browsing:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._store = engine.store
+        self._one_report = asyncio.Lock()
 
     async def memory_page(self, pinned: bool, before: Cursor | None = None) -> Items:
         yield await asyncio.to_thread(memory_page, self._store, before, pinned=pinned)
@@ -56,6 +57,20 @@ class Browsing:
         facts = fact.assertion_ids if fact else ()
         plan = await asyncio.to_thread(plan_messages, store, messages, facts=facts)
         yield described(await asyncio.to_thread(with_echoes, store, plan))
+
+    async def report(self) -> Items:
+        await self._engine.settle()
+        async with self._one_report:
+            page = await asyncio.to_thread(self._report)
+        yield page
+
+    def _report(self) -> str:
+        from hexflow.analytics.extraction import store_tables
+        from hexflow.analytics.questions import Questions
+        from hexflow.analytics.report import report_page
+
+        zone = self._engine.settings.owner.zone_name
+        return report_page(Questions(store_tables(self._store), zone))
 
     async def _facts(self, account: str) -> list[Fact]:
         return (await asyncio.to_thread(facts_by_person, self._store, [account]))[account]

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import async_playwright
@@ -22,13 +21,19 @@ async def served(hex):
 
 
 @pytest.fixture
-async def browser():
+async def chromium():
+    """Playwright's launcher, and the options that it needs."""
     if not (program := os.environ.get("CHROMIUM") or shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
-    async with AsyncExitStack() as stack:
-        playwright = await stack.enter_async_context(async_playwright())
-        launched = await playwright.chromium.launch(executable_path=program, args=FLAGS)
-        yield await stack.enter_async_context(launched)
+    async with async_playwright() as playwright:
+        yield playwright.chromium, {"executable_path": program, "args": FLAGS}
+
+
+@pytest.fixture
+async def browser(chromium):
+    launcher, options = chromium
+    async with await launcher.launch(**options) as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -78,3 +78,19 @@ async def test_the_console_opens_by_a_link_and_logs_out(page):
     await page.get_by_role("button", name="Log out").click()
 
     await page.get_by_text("hexflow console").wait_for()
+
+
+async def test_chromium_would_install_the_console_as_an_app(served, chromium, tmp_path):
+    launcher, options = chromium
+    # Nothing can be installed from Playwright's usual window, which is incognito.
+    async with await launcher.launch_persistent_context(tmp_path / "profile", **options) as profile:
+        page = profile.pages[0]
+        devtools = await profile.new_cdp_session(page)
+
+        async def obstacles(path):
+            await page.goto(f"{served.engine.url}{path}")
+            found = await devtools.send("Page.getInstallabilityErrors")
+            return [error["errorId"] for error in found["installabilityErrors"]]
+
+        assert "no-manifest" in await obstacles("/avatar")
+        assert await obstacles("/") == []

@@ -31,3 +31,18 @@ async def test_the_report_fetches_nothing_keeps_text_as_text_and_can_be_explored
     assert (await page.locator("svg text").first.bounding_box())["height"] >= 11
     assert await page.evaluate("document.documentElement.scrollWidth") == 360
     assert faults == [] and all(url.startswith("file:") for url in requests)
+
+
+async def test_the_console_downloads_a_report_that_draws_itself(served, page, browser, tmp_path):
+    await served.ask("I work at the bakery.")
+    await page.goto("/#/memory")
+
+    async with page.expect_download() as download:
+        await page.get_by_role("button", name="Download a report").click()
+    file = await download.value
+    await file.save_as(saved := tmp_path / file.suggested_filename)
+
+    report = await browser.new_page()
+    await report.goto(saved.as_uri())
+    await report.locator(".zone").first.hover()
+    assert (await report.locator(".tip").inner_text()).endswith("messages: 1")

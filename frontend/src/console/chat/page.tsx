@@ -12,6 +12,7 @@ const VOICE_STATES: Record<string, string> = {
   speaking: "The microphone is on. Speak to interrupt her.",
 };
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const TODAY = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -102,9 +103,10 @@ export function Chat() {
 function Said({ line, name }: { line: Line; name: string }) {
   const { text, outcome, reason, occasion, introduction } = line.data;
   const isHers = line.type === "reply";
+  const time = new Date(line.time);
   const notes = [
     isHers ? name : "You",
-    WHEN.format(new Date(line.time)),
+    (time.toDateString() === new Date().toDateString() ? TODAY : WHEN).format(time),
     occasion?.replaceAll("_", " "),
     outcome === "interrupted" && "stopped",
   ];

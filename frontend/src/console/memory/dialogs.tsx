@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ask } from "../../engine";
 import { Shown, useAsk } from "../loading";
+import { change } from "../pin";
 
 /** Given what was done, or nothing if the person thought better of it. */
 export type Closed = (outcome: string) => void;
@@ -20,6 +20,7 @@ function Dialog(props: {
   async function submit(event: Event) {
     event.preventDefault();
     setIsBusy(true);
+    setProblem("");
     await props.act?.().then(props.closed, (error: Error) => setProblem(error.message));
     setIsBusy(false);
   }
@@ -53,7 +54,7 @@ function Dialog(props: {
 
 export function Edit({ id, was, closed }: { id: string; was: string; closed: Closed }) {
   const [text, setText] = useState("");
-  const act = async () => (await ask<string>("correct_fact", { id, text })).join("");
+  const act = async () => (await change<string>("correct_fact", { id, text })).join("");
   return (
     <Dialog title="Edit a fact" verb="Replace" act={act} closed={closed}>
       <p>
@@ -82,7 +83,7 @@ export function Forget(props: { planner: string; given: object; closed: Closed }
   const planned = useAsk<Plan>(props.planner, props.given);
   const plan = planned.items?.[0];
   async function act() {
-    await ask("erase", { erasure: plan?.erasure });
+    await change("erase", { erasure: plan?.erasure });
     return `Forgotten: ${plan?.summary}.`;
   }
   return (

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { useAsk } from "../loading";
 import { List } from "./list";
 import "./memory.css";
+import { Report } from "./report";
 
 const VIEWS = { "": "Everything", facts: "Facts", pinned: "Pinned" };
 
@@ -31,18 +32,21 @@ export function Memory({ rest }: { rest: string }) {
           Search
         </button>
       </form>
-      <nav class="row memory-views" aria-label="Views">
-        {Object.entries(VIEWS).map(([path, title]) => (
-          <a
-            key={path}
-            href={`#/memory/${path}`}
-            aria-current={!query && path === rest ? "page" : undefined}
-            onClick={() => type("")}
-          >
-            {title}
-          </a>
-        ))}
-      </nav>
+      <div class="row apart memory-bar">
+        <nav class="row memory-views" aria-label="Views">
+          {Object.entries(VIEWS).map(([path, title]) => (
+            <a
+              key={path}
+              href={`#/memory/${path}`}
+              aria-current={!query && path === rest ? "page" : undefined}
+              onClick={() => type("")}
+            >
+              {title}
+            </a>
+          ))}
+        </nav>
+        <Report />
+      </div>
       {query ? (
         <List
           key={`?${query}`}
