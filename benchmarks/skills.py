@@ -16,8 +16,8 @@ from pathlib import Path
 
 from hexflow.agency.growing.wishes import name_for
 from hexflow.agency.growing.writing import SKILL_TOKENS, attempts
+from hexflow.home.config import load_settings
 from hexflow.home.folder import Home
-from hexflow.home.settings import load_settings
 from hexflow.runtime.engine import running_engine
 
 CASES = {

@@ -16,8 +16,8 @@ import time
 from pathlib import Path
 
 from hexflow.agency.call import Call
+from hexflow.home.config import load_settings
 from hexflow.home.folder import Home
-from hexflow.home.settings import load_settings
 from hexflow.runtime.engine import running_engine
 from hexflow.schemas.actions import Act
 from hexflow.schemas.talk import OWNER, local_message, message_event

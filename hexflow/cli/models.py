@@ -92,8 +92,8 @@ def use(
     model: Annotated[str, typer.Argument(help="A name from the list, a GGUF file, or `auto`.")],
 ) -> None:
     """Choose the embedded model, in place of any server."""
+    from hexflow.home.config import load_settings, save_settings
     from hexflow.home.folder import Home
-    from hexflow.home.settings import load_settings, save_settings
     from hexflow.models.embedded.catalogue import Model, resolve
 
     chosen = None if model.lower() == "auto" else resolve(model)

@@ -61,14 +61,14 @@ def _until_it_works(step: Callable[["Home"], None], home: "Home") -> None:
 
 
 def _name(home: "Home") -> None:
-    from hexflow.home.settings import save_settings
+    from hexflow.home.config import save_settings
 
     name = _answer("What should she call you?", home.settings().owner.name)
     save_settings(home.config, {"owner.name": name})
 
 
 def _model(home: "Home") -> None:
-    from hexflow.home.settings import save_settings
+    from hexflow.home.config import save_settings
     from hexflow.models.embedded.catalogue import resolve
     from hexflow.models.embedded.machine import offers
     from hexflow.models.progress import size_text
@@ -92,7 +92,7 @@ def _model(home: "Home") -> None:
 
 
 def _server(home: "Home") -> None:
-    from hexflow.home.settings import save_settings
+    from hexflow.home.config import save_settings
     from hexflow.runtime.checks import model_in_use
 
     llm = home.settings().llm
@@ -111,7 +111,7 @@ def _server(home: "Home") -> None:
 
 def _discord(home: "Home") -> None:
     from hexflow.connectors.discord.account import check_token, invite_link
-    from hexflow.home.settings import save_settings
+    from hexflow.home.config import save_settings
 
     discord = home.settings().discord
     print("For Discord, make an application at https://discord.com/developers/applications,")
@@ -139,7 +139,7 @@ def _discord(home: "Home") -> None:
 
 def _telegram(home: "Home") -> None:
     from hexflow.connectors.telegram.account import NO_EXTRA, check_token, has_extra
-    from hexflow.home.settings import save_settings
+    from hexflow.home.config import save_settings
 
     telegram = home.settings().telegram
     print("For Telegram, send /newbot to @BotFather there, and copy the token.")

@@ -8,8 +8,9 @@ from pathlib import Path
 import platformdirs
 
 from hexflow.errors import HexflowError
+from hexflow.home.config import load_settings
 from hexflow.home.files import write_private
-from hexflow.home.settings import Settings, load_settings
+from hexflow.home.settings import Settings
 
 
 @dataclass(frozen=True)

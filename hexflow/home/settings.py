@@ -1,15 +1,9 @@
-"""Settings: `config.toml` in the home, overridden by `HEXFLOW_<SECTION>__<KEY>`."""
+"""Every setting, with its default. docs/settings.md says what each means."""
 
-import difflib
 import hashlib
-import json
 import re
-import tomllib
-from collections.abc import Mapping
 from datetime import UTC, tzinfo
-from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import (
@@ -22,80 +16,20 @@ from pydantic import (
     ValidationError,
 )
 
-from hexflow.errors import UsageError
-from hexflow.home.files import write_private
+from hexflow.home.values import (
+    Secret,
+    WebAddress,
+    address,
+    as_list,
+    as_phrases,
+    as_table,
+    broker,
+    country,
+    exact_address,
+    known_zone,
+    on_this_machine,
+)
 from hexflow.schemas.inner import System
-
-_PREFIX = "HEXFLOW_"
-
-
-def _known_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError("it is not an IANA zone such as Europe/Berlin") from None
-    return name
-
-
-def _country(code: str) -> str:
-    if not re.fullmatch("[A-Za-z]{2}", code):
-        raise ValueError("it is not a country's two-letter code, such as GB")
-    return "GB" if code.upper() == "UK" else code.upper()
-
-
-def _address(*schemes: str) -> AfterValidator:
-    def check(url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
-            raise ValueError(f"it must be an address that starts with {schemes[0]}://")
-        return url.rstrip("/")
-
-    return AfterValidator(check)
-
-
-def _exact_address(url: str) -> str:
-    """To some servers, a closing slash matters."""
-    if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
-        raise ValueError("it must be an address that starts with http://")
-    return url
-
-
-def _on_this_machine(url: str) -> str:
-    if urlsplit(url).hostname not in ("127.0.0.1", "::1", "localhost"):
-        raise ValueError("it must be on 127.0.0.1; reach another machine through a tunnel")
-    return url
-
-
-def _fits_a_header(secret: SecretStr) -> SecretStr:
-    text = secret.get_secret_value().strip()
-    if not (text and text.isascii() and text.isprintable()):
-        raise ValueError("it must be printable ASCII, and not empty")
-    return SecretStr(text)
-
-
-def _as_list(value: object) -> object:
-    """An environment variable gives a list as JSON, or with commas."""
-    if not isinstance(value, str):
-        return value
-    return json.loads(value) if value.startswith("[") else value.replace(",", " ").split()
-
-
-def _as_phrases(value: object) -> object:
-    """As `_as_list`, but a space parts nothing."""
-    if isinstance(value, str) and not value.startswith("["):
-        return [phrase.strip() for phrase in value.split(",")]
-    return _as_list(value)
-
-
-def _broker(address: str) -> str:
-    found = re.fullmatch(r"(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?", address)
-    if not (found and 0 < int(found[2] or 9092) < 65536):
-        raise ValueError("it must be brokers as HOST:PORT, such as 127.0.0.1:9092")
-    return address
-
-
-Secret = Annotated[SecretStr, AfterValidator(_fits_a_header)]
-WebAddress = Annotated[str, _address("http", "https")]
 
 
 class Section(BaseModel):
@@ -104,7 +38,7 @@ class Section(BaseModel):
 
 class OwnerSettings(Section):
     name: str = Field(default="owner", min_length=1)
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    timezone: Annotated[str, AfterValidator(known_zone)] | None = None
 
     @property
     def zone(self) -> tzinfo:
@@ -168,9 +102,9 @@ class McpServer(Section):
     command: str = ""
     args: tuple[str, ...] = ()
     env: dict[str, SecretStr] = Field(default_factory=dict)
-    url: Annotated[str, AfterValidator(_exact_address)] | None = None
+    url: Annotated[str, AfterValidator(exact_address)] | None = None
     headers: dict[str, Secret] = Field(default_factory=dict)
-    keywords: Annotated[tuple[str, ...], BeforeValidator(_as_phrases)] = ()
+    keywords: Annotated[tuple[str, ...], BeforeValidator(as_phrases)] = ()
     always_ask: bool = False
     shared: bool = False
     timeout: float = Field(default=30, gt=0)
@@ -178,7 +112,7 @@ class McpServer(Section):
 
 def _mcp_servers(value: object) -> object:
     """Each is checked by itself, so that an error can name the server and its key."""
-    tables = json.loads(value) if isinstance(value, str) else value
+    tables = as_table(value)
     for name, table in tables.items() if isinstance(tables, dict) else ():
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,23}", name):
             raise ValueError(f"the name {name!r} must be up to 24 letters, digits, - or _")
@@ -225,7 +159,7 @@ class RecallSettings(Section):
     memory_prefix: str = ""
     rerank: bool = False
     index: Literal["builtin", "milvus"] = "builtin"
-    milvus_url: Annotated[WebAddress, AfterValidator(_on_this_machine)] | None = None
+    milvus_url: Annotated[WebAddress, AfterValidator(on_this_machine)] | None = None
     milvus_token: Secret | None = None
 
 
@@ -260,7 +194,7 @@ class MindSettings(Section):
 
 
 class SafetySettings(Section):
-    region: Annotated[str, AfterValidator(_country)] | None = None
+    region: Annotated[str, AfterValidator(country)] | None = None
     break_minutes: int = Field(default=45, ge=5, le=720)
 
 
@@ -284,9 +218,9 @@ class VoiceSettings(Section):
 
 class SightSettings(Section):
     camera: int = Field(default=0, ge=0, le=99)
-    skip: Annotated[tuple[str, ...], BeforeValidator(_as_phrases)] = ()
+    skip: Annotated[tuple[str, ...], BeforeValidator(as_phrases)] = ()
     models: str | None = None
-    picture_hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+    picture_hosts: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
 
 
 class BackupSettings(Section):
@@ -303,7 +237,7 @@ class AnalyticsSettings(Section):
 
 class KafkaSettings(Section):
     bootstrap: Annotated[
-        tuple[Annotated[str, AfterValidator(_broker)], ...], BeforeValidator(_as_list)
+        tuple[Annotated[str, AfterValidator(broker)], ...], BeforeValidator(as_list)
     ] = ()
     prefix: str = Field(default="", pattern=r"^[A-Za-z0-9._-]*$", max_length=200)
     encrypt: bool = True
@@ -319,7 +253,7 @@ class KafkaSettings(Section):
 
 class ApiSettings(Section):
     host: str = "127.0.0.1"
-    hosts: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+    hosts: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     messages_per_minute: int = Field(default=300, ge=1)
     most_waiting: int = Field(default=10_000, ge=1)
     port: int = Field(default=8642, ge=0, le=65535)
@@ -329,23 +263,28 @@ class ApiSettings(Section):
 class DiscordSettings(Section):
     token: Secret | None = None
     owner_id: int | None = None
-    channels: Annotated[tuple[int, ...], BeforeValidator(_as_list)] = ()
+    channels: Annotated[tuple[int, ...], BeforeValidator(as_list)] = ()
     burst_seconds: float = Field(default=1, ge=0, le=30)
     catch_up_hours: float = Field(default=12, ge=0, le=23)
     api_url: WebAddress | None = None
-    gateway_url: Annotated[str, _address("wss", "ws")] | None = None
+    gateway_url: Annotated[str, address("wss", "ws")] | None = None
 
 
 class TelegramSettings(Section):
     token: Secret | None = None
     owner_id: int | None = Field(default=None, ge=1)
-    allowed: Annotated[tuple[int, ...], BeforeValidator(_as_list)] = ()
+    allowed: Annotated[tuple[int, ...], BeforeValidator(as_list)] = ()
     api_url: WebAddress | None = None
 
     @property
     def people(self) -> frozenset[int]:
         """All who may talk to her."""
         return frozenset(filter(None, (self.owner_id, *self.allowed)))
+
+
+class PluginsSettings(Section):
+    enabled: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
+    options: Annotated[dict[str, dict[str, Any]], BeforeValidator(as_table)] = {}
 
 
 class Settings(Section):
@@ -370,75 +309,10 @@ class Settings(Section):
     api: ApiSettings = ApiSettings()
     discord: DiscordSettings = DiscordSettings()
     telegram: TelegramSettings = TelegramSettings()
+    plugins: PluginsSettings = PluginsSettings()
 
     def digest(self) -> str:
         shaping = self.model_dump_json(
             include={"owner", "llm", "facts", "recall", "mind", "safety"}
         )
         return hashlib.blake2b(shaping.encode(), digest_size=8).hexdigest()
-
-
-def setting_names() -> list[str]:
-    return [f"{section}.{key}" for section, values in Settings() for key, _ in values]
-
-
-def load_settings(path: Path, environment: Mapping[str, str]) -> Settings:
-    values = _read(path)
-    origins: dict[str, str] = {}
-    for variable, value in environment.items():
-        section, separator, key = variable.removeprefix(_PREFIX).lower().partition("__")
-        if not (variable.startswith(_PREFIX) and separator):
-            continue
-        origins[section] = origins[f"{section}.{key}"] = variable
-        if isinstance(table := values.setdefault(section, {}), dict):
-            table[key] = value
-            if not value:
-                del table[key]
-    return _validated(values, path, origins)
-
-
-def save_settings(path: Path, changes: Mapping[str, object]) -> None:
-    """Set keys such as `llm.model`, or unset them with None, keeping the owner's comments."""
-    import tomlkit
-
-    _read(path)
-    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
-    for name, value in changes.items():
-        section, key = name.split(".")
-        table = document.setdefault(section, tomlkit.table())
-        if value is None:
-            table.pop(key, None)
-        else:
-            table[key] = value
-    _validated(document.unwrap(), path, {})
-    write_private(path, tomlkit.dumps(document).encode())
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = path.read_bytes()
-        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8. Save it again in that encoding.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
-
-
-def _validated(values: dict[str, Any], path: Path, origins: Mapping[str, str]) -> Settings:
-    try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        problem = error.errors()[0]
-    name = ".".join(str(part) for part in problem["loc"][:2])
-    origin = origins.get(name, str(path))
-    if problem["type"] != "extra_forbidden":
-        why = problem["msg"].removeprefix("Value error, ")
-        raise UsageError(f"{origin}: {name} is wrong: {why[0].lower()}{why[1:]}.")
-    if isinstance(table := values.get(name), dict) and table:
-        name = f"{name}.{next(iter(table))}"
-    close = difflib.get_close_matches(name, setting_names(), n=1, cutoff=0.75)
-    hint = f"Did you mean {close[0]}?" if close else "docs/settings.md lists them."
-    raise UsageError(f"{origin}: {name} is not a setting. {hint}")

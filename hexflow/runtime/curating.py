@@ -14,7 +14,7 @@ from hexflow.memory.overview import Period, feelings, listed_memories
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import Erasure, Link, Pin, Study, command_event
 from hexflow.schemas.event import Payload
-from hexflow.schemas.talk import OWNER, named_account, well_formed
+from hexflow.schemas.talk import OWNER, is_account, named_account, well_formed
 
 _PREVIEWED = 20
 
@@ -138,7 +138,7 @@ class Curating:
         return persons[0] if persons else None
 
     def _account(self, name: str) -> str:
-        if name.startswith(("name:", "discord:", "telegram:")):
+        if is_account(name):
             return well_formed(name)
         if self._store.rows("SELECT 1 FROM names WHERE account = ?", (named_account(name),)):
             return named_account(name)

@@ -20,7 +20,7 @@ from hexflow.agency.summarising import Summaries
 from hexflow.agency.voice_models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.errors import HexflowError, StorageError
-from hexflow.flows import context, facts, mind, sentiment, sight, voice
+from hexflow.flows import context, facts, mind, plugin, sentiment, sight, voice
 from hexflow.flows.memory import memory_flow
 from hexflow.flows.respond import respond_flow
 from hexflow.flows.steps import Wiring
@@ -44,6 +44,7 @@ from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
 from hexflow.runtime.persona_editing import PersonaEditor
 from hexflow.runtime.persona_file import PersonaFile
+from hexflow.runtime.plugins import Plugins
 from hexflow.runtime.sharing import Sharing
 from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage import open_storage
@@ -109,6 +110,7 @@ class Engine:
             self.llm, prompter, self.executive, self.skills, log, say, settings
         )
         self.archive = ArchiveSink(home, store, log, say)
+        self.plugins = Plugins(settings.plugins, say)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,
@@ -155,7 +157,7 @@ class Engine:
 
     def health(self) -> dict[str, str]:
         parts = {part: condition() or "ok" for part, condition in self.conditions.items()}
-        return parts | self.sight.board.troubles
+        return parts | self.sight.board.troubles | self.plugins.health()
 
     async def search(
         self,
@@ -207,6 +209,9 @@ class Engine:
         inbound = (MESSAGES, HISTORY)
         for group in self.parts.intersection(INBOUND_GROUPS):
             await self._until(partial(self.log.committed, group), lambda: self.log.ends(inbound))
+        for name, flow in self._plugin_flows().items():
+            read = partial(self.log.committed, plugin.group_of(name))
+            await self._until(read, partial(self.log.ends, plugin.topics_of(flow)))
         if self._sharing.share.leads(mind.NAME):
             read = partial(self.log.committed, mind.NAME)
             await self._until(read, lambda: self.log.ends(MIND_INPUTS))
@@ -262,10 +267,17 @@ class Engine:
         if share.leads(sight.NAME):
             sight.sight_flow(wiring, self.sight.models, self.sight.board)
             context.context_flow(wiring, self.store, self.inner.nature)
+        for name, flow in self._plugin_flows().items():
+            plugin.plugin_flow(wiring, name, flow, self.plugins.options(name))
         self.summaries = None
         if self.settings.memory.summaries and share.leads("summaries"):
             self.summaries = summaries_flow(wiring, self.store, self.log, self.llm)
         return wiring
+
+    def _plugin_flows(self) -> dict[str, plugin.Flow]:
+        """They may act on the outside, so a replay runs none, and on Kafka one worker does."""
+        is_hers = self._answers == "live" and "plugins" in self.parts
+        return self.plugins.flows if is_hers and self._sharing.share.leads("facts") else {}
 
     def _wire_mind(self, wiring: Wiring) -> None:
         store, inner, on = self.store, self.inner, self.settings.mind.systems

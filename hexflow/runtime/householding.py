@@ -9,7 +9,7 @@ from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import Link, command_event
 from hexflow.schemas.event import Payload
 from hexflow.schemas.household import HOUSEHOLD, Minor, Presence, Profile
-from hexflow.schemas.talk import OWNER, named_account, well_formed
+from hexflow.schemas.talk import OWNER, is_account, named_account, well_formed
 
 
 class Householding:
@@ -92,5 +92,4 @@ class Householding:
 def _account(name: str) -> str:
     if not name.strip():
         raise UsageError("A profile needs a name.")
-    is_account = name.startswith(("name:", "discord:", "telegram:"))
-    return well_formed(name if is_account else named_account(name))
+    return well_formed(name if is_account(name) else named_account(name))

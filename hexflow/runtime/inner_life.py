@@ -10,7 +10,7 @@ from hexflow.mind.inner.nature import nature_of
 from hexflow.mind.persona import Persona
 from hexflow.schemas.inner import Nature, Plan
 
-_BOTS = ("discord", "telegram")
+_BOTS = ("discord", "telegram", "plugin:")
 
 
 class InnerLife:
@@ -43,7 +43,7 @@ class InnerLife:
 
     def reaches(self, plan: Plan) -> bool:
         """A reminder for a bot waits for it, so that it can say when it is late."""
-        return plan.origin == "live" and (self.is_serving or plan.source not in _BOTS)
+        return plan.origin == "live" and (self.is_serving or not plan.source.startswith(_BOTS))
 
     def portrait(self) -> dict[str, Any]:
         return Portrait(self._store, self.nature()).whole()

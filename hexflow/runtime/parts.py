@@ -6,7 +6,7 @@ MODEL_FLOWS = frozenset({"respond", "facts", "summaries", "mind"})
 LIVE_FLOWS = frozenset({"hearing", "speech", "sight"})
 """They act on the present moment, so they recover nothing and take no part in a replay."""
 FLOWS = MODEL_FLOWS | LIVE_FLOWS | {"sentiment"}
-PARTS = FLOWS | {"http", "discord", "telegram"}
+PARTS = FLOWS | {"http", "discord", "telegram", "plugins"}
 
 UNSPLIT_FLOWS = frozenset({"summaries", "mind"}) | LIVE_FLOWS
 """The worker that leads one of these reads all its partitions."""

@@ -91,4 +91,6 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
             telegram = TelegramBot(reception_of(engine), settings.telegram)
             engine.conditions["telegram"] = lambda: telegram.condition
             engine.spawn(telegram.run())
+        for name in engine.plugins.connectors if "plugins" in engine.parts else ():
+            engine.spawn(engine.plugins.keep_running(name, engine.hub))
         yield

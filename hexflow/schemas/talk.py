@@ -17,6 +17,8 @@ PATIENCE_SECONDS = 45
 """How long a program, unlike a person, is kept waiting for a model that is away."""
 OWNER = "owner"
 """The account of whoever sits at the terminal."""
+SERVICES = ("discord:", "telegram:", "plugin:")
+"""How the accounts and conversations of each chat service start."""
 
 Origin = Literal["live", "import", "replay"]
 Outcome = Literal["answered", "interrupted", "declined"]
@@ -54,7 +56,7 @@ class Message(Placed, Payload):
 
     source: str = Field(description="The connector or importer, such as `discord`.")
     source_id: Text = Field(description="The message's id at its source.")
-    account: Text = Field(description="`owner`, `name:<name>`, `discord:<id>` or `telegram:<id>`.")
+    account: Text = Field(description="`owner`, `name:<name>`, or a service's, as `discord:<id>`.")
     user: Text = Field(description="The author's name, as the source showed it.")
     text: Text
     origin: Origin = "live"
@@ -177,6 +179,10 @@ def named_account(name: str) -> str:
     return f"name:{name}"
 
 
+def is_account(name: str) -> bool:
+    return name.startswith(("name:", *SERVICES))
+
+
 def private(account: str) -> str:
     return f"private:{account}"
 
@@ -208,10 +214,8 @@ def local_message(
     *, source: str, source_id: str, user: str, account: str, text: str, room_id: str | None = None
 ) -> Message:
     """A message from the terminal, HTTP or a transcript: in a room, or else in private."""
-    if room_id is not None and room_id.startswith(("private:", "discord:", "telegram:")):
-        raise UsageError(
-            "A conversation's id may not start with `private:`, `discord:` or `telegram:`."
-        )
+    if room_id is not None and room_id.startswith(reserved := ("private:", *SERVICES)):
+        raise UsageError(f"A conversation's id may not start with any of {', '.join(reserved)}")
     return Message(
         source=source,
         source_id=source_id,

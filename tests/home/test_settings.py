@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from hexflow.errors import UsageError
-from hexflow.home.settings import load_settings, save_settings, setting_names
+from hexflow.home.config import load_settings, save_settings, setting_names
 
 
 @pytest.fixture

@@ -10,14 +10,15 @@ from pydantic import PositiveInt, SecretStr, ValidationError
 
 from hexflow.connectors.control import Items
 from hexflow.errors import UsageError
+from hexflow.home.config import load_settings, save_settings
 from hexflow.home.pin import read_pin, set_pin
-from hexflow.home.settings import Section, Settings, load_settings, save_settings
+from hexflow.home.settings import Section, Settings
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.householding import Householding
 from hexflow.runtime.panels.gate import pass_gate
 from hexflow.schemas.sight import Sense
 
-_PROGRAMS = ("mcp.servers", "research.chromium")
+_PROGRAMS = ("mcp.servers", "research.chromium", "plugins.enabled", "plugins.options")
 
 
 class Configuring:

@@ -1,0 +1,115 @@
+"""What another package's connector is given."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from hexflow.connectors.backoff import backoff
+from hexflow.connectors.hub import Hub, Outbound
+from hexflow.connectors.outbox import follow_outbox
+from hexflow.errors import HexflowError
+from hexflow.schemas.control import describe
+from hexflow.schemas.event import Event, holds
+from hexflow.schemas.talk import Message, Reply, message_event, private, room, well_formed
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: str
+    """The same each time that it is offered, so a service can refuse a second copy."""
+    chat: str
+    text: str
+    in_reply_to: str
+    """The id of the last message that it answers."""
+
+
+class Connection:
+    def __init__(
+        self, name: str, options: Mapping[str, Any], hub: Hub, say: Callable[[str], None]
+    ) -> None:
+        self.options = options
+        """The table `plugins.options.NAME`."""
+        self._source = f"plugin:{name}"
+        self._hub = hub
+        self._say = say
+
+    async def hear(
+        self,
+        text: str,
+        *,
+        id: str,
+        chat: str,
+        user_id: str,
+        user: str,
+        is_private: bool,
+        agreed: bool = False,
+        time: datetime | None = None,
+    ) -> str:
+        """Give her a message, and return its event's id once it is on disk."""
+        account = well_formed(f"{self._source}:{user_id}")
+        conversation = f"{self._source}:{chat}"
+        message = Message(
+            source=self._source,
+            source_id=id,
+            account=account,
+            user=user,
+            text=text,
+            conversation=conversation,
+            audience=private(account) if is_private else room(conversation),
+            keep=agreed,
+        )
+        event = message_event(message, at=self._hub.localised(time) if time else self._hub.now())
+        await self._hub.submit(event)
+        return event.id
+
+    async def deliver(self, send: Callable[[Answer], Awaitable[object]]) -> None:
+        """Pass each answer to `send`, for ever. One chat's trouble holds up no other."""
+        last: dict[str, asyncio.Task[None]] = {}
+        offered: set[str] = set()
+
+        async def in_turn(reply: Event[Reply], before: asyncio.Task[None] | None) -> None:
+            if before:
+                await before
+            await self._see_through(reply, send)
+            if last[reply.key] is asyncio.current_task():
+                del last[reply.key]
+
+        def route(event: Outbound) -> None:
+            if holds(event, Reply) and event.data.origin == "live" and event.id not in offered:
+                offered.add(event.id)
+                last[event.key] = group.create_task(in_turn(event, last.get(event.key)))
+                last[event.key].add_done_callback(lambda _: offered.discard(event.id))
+
+        async with asyncio.TaskGroup() as group:
+            waits = backoff(1, 60)
+            await follow_outbox(self._hub, self._source, route, say=self._say, waits=waits)
+
+    async def _see_through(
+        self, reply: Event[Reply], send: Callable[[Answer], Awaitable[object]]
+    ) -> None:
+        said, failure = reply.data, ""
+        text = "\n\n".join(filter(None, (said.text, said.introduction)))
+        chat = said.conversation.removeprefix(f"{self._source}:")
+        is_sent = not said.text
+        for attempt, wait in enumerate(backoff(1, 60)):
+            try:
+                if not is_sent:
+                    failure = await _sent(send, Answer(reply.id, chat, text, said.source_id))
+                    is_sent = True
+                await self._hub.delivered(reply, failure=failure)
+                return
+            except Exception as error:
+                if not attempt:
+                    self._say(f"{self._source}: an answer is held up. {describe(error)}")
+            await asyncio.sleep(wait)
+
+
+async def _sent(send: Callable[[Answer], Awaitable[object]], answer: Answer) -> str:
+    """Why it can never be sent, if so."""
+    try:
+        await send(answer)
+    except HexflowError as error:
+        return str(error) or "the connector refused it"
+    return ""

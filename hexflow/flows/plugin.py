@@ -1,0 +1,51 @@
+"""Another package's flow: the topics that it names -> facts."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hexflow.errors import UsageError
+from hexflow.flows.steps import Events, Wiring, guarded
+from hexflow.schemas.event import Event, Payload, holds
+from hexflow.schemas.learned import Claim, asserted
+from hexflow.schemas.talk import Message
+from hexflow.schemas.topics import HISTORY, Topic, topic_named
+
+_READABLE = ("messages", "history", "replies", "facts", "perception")
+
+
+@dataclass(frozen=True)
+class Flow:
+    reads: Sequence[str]
+    step: Callable[[dict[str, Any], Mapping[str, Any]], Iterable[Claim] | None]
+    """It is given an event and the plugin's options. For a message, it may give claims."""
+
+    def __post_init__(self) -> None:
+        if not self.reads or not set(self.reads) <= set(_READABLE):
+            raise UsageError(f"A flow reads a list of some of: {', '.join(_READABLE)}.")
+
+
+def group_of(name: str) -> str:
+    return f"plugin-{name}"
+
+
+def topics_of(flow: Flow) -> list[Topic]:
+    return [topic_named(name) for name in dict.fromkeys(flow.reads)]
+
+
+def plugin_flow(wiring: Wiring, name: str, flow: Flow, options: Mapping[str, Any]) -> None:
+    def step(event: Event[Payload]) -> Events:
+        claims = list(flow.step(event.as_dict(), options) or ())
+        if holds(event, Message):
+            return [] if event.data.bot else [asserted(event, c, reader="rules") for c in claims]
+        if claims:
+            raise UsageError("Only a message can make a claim.")
+        return []
+
+    def read(events: Events) -> Events:
+        return [out for e in events if getattr(e.data, "keep", True) for out in step(e)]
+
+    group, topics = group_of(name), topics_of(flow)
+    live = [topic for topic in topics if topic != HISTORY]
+    events = wiring.read(group, *live, in_spare_time=HISTORY if HISTORY in topics else None)
+    wiring.write(f"write_{group}", guarded(f"run_{group}", events, read))

@@ -1,0 +1,82 @@
+"""Finds the connectors and flows that other packages offer, and keeps the connectors running."""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable
+from importlib.metadata import entry_points
+from typing import Any
+
+from hexflow.connectors.backoff import backoff
+from hexflow.connectors.hub import Hub
+from hexflow.connectors.plugin import Connection
+from hexflow.errors import UsageError
+from hexflow.flows.plugin import Flow
+from hexflow.home.settings import PluginsSettings
+from hexflow.schemas.control import describe
+
+Connector = Callable[[Connection], Awaitable[None]]
+
+_WELL_AFTER_SECONDS = 30
+
+
+class Plugins:
+    def __init__(self, settings: PluginsSettings, say: Callable[[str], None]) -> None:
+        self.flows: dict[str, Flow] = {}
+        self.connectors: dict[str, Connector] = {}
+        self._settings = settings
+        self._say = say
+        self._troubles: dict[str, str] = {}
+        for name in settings.enabled:
+            try:
+                self._load(name)
+            except Exception as error:
+                self._report(name, f"The plugin {name} is off. {_reason(error)}")
+
+    def options(self, name: str) -> dict[str, Any]:
+        return self._settings.options.get(name, {})
+
+    def health(self) -> dict[str, str]:
+        return {f"plugin:{name}": self._troubles.get(name, "ok") for name in self._settings.enabled}
+
+    async def keep_running(self, name: str, hub: Hub) -> None:
+        """A connector that fails starts again. One that returns has finished."""
+        connection = Connection(name, self.options(name), hub, self._say)
+        loop, waits = asyncio.get_running_loop(), backoff(1, 300)
+        while True:
+            began = time.monotonic()
+            recovery = loop.call_later(_WELL_AFTER_SECONDS, self._troubles.pop, name, None)
+            try:
+                return await self.connectors[name](connection)
+            except Exception as error:
+                self._report(name, f"The plugin {name} stopped, and starts again. {_reason(error)}")
+            finally:
+                recovery.cancel()
+            if time.monotonic() - began > _WELL_AFTER_SECONDS:
+                waits = backoff(1, 300)
+            await asyncio.sleep(next(waits))
+
+    def _load(self, name: str) -> None:
+        if not re.fullmatch("[A-Za-z0-9_-]+", name):
+            raise UsageError("Its name may hold only letters, digits, - and _.")
+        flows = [entry.load() for entry in entry_points(group="hexflow.flows", name=name)]
+        connectors = [entry.load() for entry in entry_points(group="hexflow.connectors", name=name)]
+        if not (flows or connectors):
+            raise UsageError("No installed package offers it. Install it beside Hexflow.")
+        if not all(isinstance(flow, Flow) for flow in flows):
+            raise UsageError("Its entry point in hexflow.flows is not a hexflow.Flow.")
+        if flows:
+            self.flows[name] = flows[0]
+        if connectors:
+            self.connectors[name] = connectors[0]
+
+    def _report(self, name: str, line: str) -> None:
+        if self._troubles.get(name) != line:
+            self._say(line)
+        self._troubles[name] = line
+
+
+def _reason(error: BaseException) -> str:
+    if isinstance(error, BaseExceptionGroup):
+        return _reason(error.exceptions[0])
+    return f"{error}." if isinstance(error, ImportError) else describe(error)
