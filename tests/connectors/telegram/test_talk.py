@@ -55,6 +55,7 @@ async def test_every_command_answers_in_private_even_from_a_group(hex, telegram,
     assert not telegram.posts[-5]
     assert "bakery" in answers["facts"]["text"]
     assert "bakery" in str(json.loads(answers.pop("export")["document"]))
+    assert answers.pop("reject")["text"] == answers["approve"]["text"]
     assert len({answer["text"] for answer in answers.values()} - {commands.FAILED}) == len(answers)
     assert "Europe/Berlin" in (await ask(1, "/timezone Europe/Berlin"))["text"]
     telegram.closed[2] = lambda: refusal(403, "Forbidden: bot can't initiate conversation")
