@@ -14,7 +14,7 @@ import numpy as np
 from hexflow.errors import HexflowError
 from hexflow.senses.pictures import open_picture
 
-NO_EXTRA = "Seeing the screen needs an extra. Install it with: pip install 'hexflow[screen]'"
+NO_EXTRA = "Seeing the screen needs an extra. Run `uv sync --extra screen`."
 _SURE = 0.5
 _one_at_a_time = threading.Lock()
 
