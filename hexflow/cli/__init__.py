@@ -27,6 +27,7 @@ from hexflow.cli import (
     recordings,
     sense,
     senses,
+    service,
     setup,
     skills,
     talk,
@@ -86,6 +87,7 @@ app.add_typer(senses.app, name="senses")
 app.add_typer(household.app, name="household")
 app.add_typer(persona.app, name="persona")
 app.add_typer(skills.app, name="skills")
+app.add_typer(service.app, name="service")
 
 
 def _print_version(wanted: bool) -> None:

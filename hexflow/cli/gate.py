@@ -11,7 +11,9 @@ from hexflow.connectors.terminal.screen import say
 from hexflow.errors import HexflowError
 
 PIN_VARIABLE = "HEXFLOW_PIN"
-_OPEN = frozenset({"run", "doctor", "senses", "senses off"})
+_OPEN = frozenset(
+    {"run", "doctor", "senses", "senses off", "completion", "service", "service status"}
+)
 
 
 def gate_commands(root: Any) -> None:

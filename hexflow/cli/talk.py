@@ -110,7 +110,7 @@ def run(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     with session("run") as engine:
-        engine.host(parts)
+        engine.host(parts, on_stop=stop.set)
         # With no timeout, Windows would not let Ctrl-C through.
         while not stop.wait(1):
             pass

@@ -13,6 +13,10 @@ from hexflow.home.files import write_private
 from hexflow.home.settings import Settings
 
 
+def default_path() -> Path:
+    return platformdirs.user_data_path("hexflow", False)
+
+
 @dataclass(frozen=True)
 class Home:
     path: Path
@@ -21,7 +25,7 @@ class Home:
     def find(cls) -> "Home":
         """The home that `HEXFLOW_HOME` names, or the platform's, created if need be."""
         chosen = os.environ.get("HEXFLOW_HOME")
-        return cls.at(Path(chosen) if chosen else platformdirs.user_data_path("hexflow", False))
+        return cls.at(Path(chosen) if chosen else default_path())
 
     @classmethod
     def at(cls, path: Path) -> "Home":
@@ -85,6 +89,18 @@ class Home:
     @property
     def pin(self) -> Path:
         return self.path / "pin.json"
+
+    @property
+    def upgrades(self) -> Path:
+        return self.path / "upgrades"
+
+    @property
+    def service_output(self) -> Path:
+        return self.path / "service.log"
+
+    @property
+    def service_lock(self) -> Path:
+        return self.path / "service.lock"
 
     def settings(self) -> Settings:
         return load_settings(self.config, os.environ)

@@ -40,13 +40,15 @@ class Session:
         if self._host:
             self._host.stop()
 
-    def host(self, parts: frozenset[str] = PARTS) -> None:
+    def host(
+        self, parts: frozenset[str] = PARTS, on_stop: Callable[[], None] | None = None
+    ) -> None:
         """Run the engine here, after waiting a little for a short command to finish."""
         if not self._lock.acquire(wait=8):
             raise HexflowError(
                 f"{self._lock.holder()} is running on this home. Stop it, and run this first."
             )
-        self._start(parts)
+        self._start(parts, on_stop)
 
     def stream(self, operation: str, **arguments: Any) -> Generator[Any, None, None]:
         """An operation's items. If the engine ends midway, they start again from the next one."""
@@ -89,11 +91,19 @@ class Session:
                 time.sleep(0.05)
         return self._address
 
-    def _start(self, parts: frozenset[str] = PARTS) -> None:
+    def _start(
+        self, parts: frozenset[str] = PARTS, on_stop: Callable[[], None] | None = None
+    ) -> None:
         from hexflow.runtime.host import Host
 
         self._host = Host(
-            self.home, self.settings, self._lock, self._say, command=self._command, parts=parts
+            self.home,
+            self.settings,
+            self._lock,
+            self._say,
+            command=self._command,
+            parts=parts,
+            on_stop=on_stop,
         )
         self._address = self._host.start()
 

@@ -1,0 +1,1 @@
+"""Hexflow as a program on this machine: starting it at login, and changing its version."""

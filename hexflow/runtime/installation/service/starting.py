@@ -1,0 +1,24 @@
+"""Starts a service, and makes sure that she came up."""
+
+import time
+
+from hexflow.errors import HexflowError
+from hexflow.runtime.installation.service.interface import Service, comes_true
+from hexflow.runtime.installation.stopping import is_serving
+
+_LAUNCH_SECONDS = 3
+_START_SECONDS = 60
+
+
+def start_and_wait(service: Service) -> None:
+    service.start()
+    launched = time.monotonic() + _LAUNCH_SECONDS
+
+    def is_decided() -> bool:
+        return is_serving(service.home) or (
+            time.monotonic() > launched and not service.is_running()
+        )
+
+    comes_true(is_decided, _START_SECONDS)
+    if not is_serving(service.home):
+        raise HexflowError(f"The service has not come up. The reason is in {service.output}.")

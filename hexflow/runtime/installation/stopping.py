@@ -1,0 +1,22 @@
+"""Finds out whether `hexflow run` is serving a home, and asks it to end."""
+
+from contextlib import suppress
+
+from hexflow.connectors.control import EngineGone, request
+from hexflow.home.folder import Home
+from hexflow.home.lock import EngineLock
+
+
+def is_serving(home: Home) -> bool:
+    if (address := EngineLock(home).address()) and address.command == "run":
+        with suppress(EngineGone):
+            return bool(list(request(address, "health", {})))
+    return False
+
+
+def ask_to_stop(home: Home) -> bool:
+    """Over its socket, since Windows has no SIGTERM. False if there is none to ask."""
+    if (address := EngineLock(home).address()) and address.command == "run":
+        with suppress(EngineGone):
+            return any(list(request(address, "stop", {})))
+    return False
