@@ -32,6 +32,7 @@ from hexflow.cli import (
     skills,
     talk,
     topics,
+    upgrade,
     watch,
 )
 from hexflow.cli.gate import gate_commands
@@ -73,6 +74,7 @@ for command in (
     backups.restore,
     memory.rebuild,
     lending.mcp,
+    upgrade.upgrade,
 ):
     app.command()(command)
 app.command("import")(imports.import_history)

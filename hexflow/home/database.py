@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 else:
     Connection = sqlcipher3.Connection
 
-__all__ = ["Connection", "Damaged", "Database", "Format", "NewerFormat", "Undecryptable"]
+__all__ = ["Connection", "Damaged", "Database", "Format", "NewerFormat", "Undecryptable", "connect"]
 
 
 class NewerFormat(HexflowError):
@@ -57,7 +57,7 @@ class Database:
         with self._explained():
             if not path.exists():
                 path.touch(mode=0o600)
-            self._writer = self._connect()
+            self._writer = connect(self.path, self._key)
         try:
             self._migrate()
         except BaseException:
@@ -85,7 +85,7 @@ class Database:
             try:
                 connection = self._readers.pop()
             except IndexError:
-                connection = self._connect()
+                connection = connect(self.path, self._key)
             connection.execute("BEGIN")
             try:
                 yield connection
@@ -120,17 +120,6 @@ class Database:
             while self._readers:
                 self._readers.pop().close()
             self._writer.close()
-
-    def _connect(self) -> Connection:
-        connection = sqlcipher3.connect(
-            str(self.path), timeout=10, isolation_level=None, check_same_thread=False
-        )
-        connection.execute("PRAGMA cipher_log_level = NONE")
-        connection.execute(f"PRAGMA key = \"x'{self._key.hex()}'\"")
-        connection.execute("PRAGMA temp_store = MEMORY")
-        connection.execute("PRAGMA secure_delete = ON")
-        connection.execute("PRAGMA cache_size = -16000")
-        return cast(Connection, connection)
 
     def _migrate(self) -> None:
         with self._explained():
@@ -182,6 +171,18 @@ class Database:
             return StorageError(f"The disk that holds {self.path} is full. Free some space.")
         hint = " Is the disk full?" if "I/O" in cause else ""
         return StorageError(f"Cannot use {self.path}: {cause}.{hint}")
+
+
+def connect(path: Path, key: bytes) -> Connection:
+    connection = sqlcipher3.connect(
+        str(path), timeout=10, isolation_level=None, check_same_thread=False
+    )
+    connection.execute("PRAGMA cipher_log_level = NONE")
+    connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")
+    connection.execute("PRAGMA temp_store = MEMORY")
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA cache_size = -16000")
+    return cast(Connection, connection)
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -229,6 +229,10 @@ class BackupSettings(Section):
     folder: str = "backups"
 
 
+class UpgradeSettings(Section):
+    check: bool = False
+
+
 class AnalyticsSettings(Section):
     archive: str | None = None
     flink_master: str | None = Field(default=None, pattern=r"^[\w.-]+:\d{1,5}$")
@@ -304,6 +308,7 @@ class Settings(Section):
     voice: VoiceSettings = VoiceSettings()
     sight: SightSettings = SightSettings()
     backup: BackupSettings = BackupSettings()
+    upgrade: UpgradeSettings = UpgradeSettings()
     analytics: AnalyticsSettings = AnalyticsSettings()
     kafka: KafkaSettings = KafkaSettings()
     api: ApiSettings = ApiSettings()

@@ -96,13 +96,27 @@ def download(file: RemoteFile, target: Path, *, name: str, show: Show) -> None:
     download(file, target, name=name, show=show)
 
 
-def _complete(file: RemoteFile, draft: Path, name: str, show: Show) -> str | None:
+def hub_digest(file: RemoteFile, *, name: str) -> str:
+    """The SHA-256 that the hub states for a file now."""
+    try:
+        stated = _stated_digest(httpx.head(_address(file), follow_redirects=True, timeout=20))
+    except (httpx.HTTPError, httpx.InvalidURL):
+        raise DownloadError(f"Cannot check {name}: the model hub does not answer.") from None
+    if stated is None:
+        raise DownloadError(f"Cannot check {name}: the model hub states no checksum for it.")
+    return stated
+
+
+def _address(file: RemoteFile) -> str:
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    url = file.url or f"{hub}/{file.repo}/resolve/{file.revision}/{file.path}"
+    return file.url or f"{hub}/{file.repo}/resolve/{file.revision}/{file.path}"
+
+
+def _complete(file: RemoteFile, draft: Path, name: str, show: Show) -> str | None:
     fruitless, furthest = 0, _size(draft)
     while True:
         try:
-            return _append(url, file, draft, name, show)
+            return _append(_address(file), file, draft, name, show)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             fruitless = 0 if _size(draft) > furthest else fruitless + 1
             furthest = max(furthest, _size(draft))

@@ -93,7 +93,7 @@ def restore(
         own_key = _own_key(home)
         with _verified(draft_log, backup, own_key, ask_key) as (log, key):
             files = _taken_files(log)
-            wishes, holds_talk = _wishes(home, own_key, say)
+            wishes, holds_talk = standing_wishes(home, own_key, say)
             edited = any(
                 file.exists() and file.read_bytes() not in (files.get(file.name), default_persona())
                 for file in (home.config, home.persona)
@@ -172,7 +172,7 @@ def _taken_files(log: EmbeddedLog) -> dict[str, bytes]:
     return files
 
 
-def _wishes(
+def standing_wishes(
     home: Home, key: bytes | None, say: Callable[[str], None]
 ) -> tuple[list[Event[Payload]], bool]:
     """The home's erasures, consents, links and profiles, and whether it has talk to lose."""

@@ -81,6 +81,10 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
         engine.persona.current()
         if "respond" in engine.parts:
             engine.spawn(engine.answerer.warm(private(OWNER), None))
+        if settings.upgrade.check:
+            from hexflow.runtime.installation.news import look_weekly
+
+            engine.spawn(look_weekly(engine.home, engine.say))
         if settings.discord.token and "discord" in engine.parts:
             from hexflow.connectors.discord.bot import DiscordBot
 

@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import pytest
@@ -7,6 +8,7 @@ from hexflow.home.settings import save_settings
 from hexflow.models.downloads import models_folder
 from tests.fakes.service_programs import ServicePrograms
 from tests.harness import Household
+from tests.releases import Releases
 
 
 @pytest.fixture
@@ -25,3 +27,10 @@ def home(tmp_path, llm, programs):
     household.env = {"HEXFLOW_HOME": str(household.path)} | programs.env
     save_settings(Home.at(household.path).config, {"llm.base_url": llm.url, "api.port": 0})
     return household
+
+
+@pytest.fixture
+def releases(tmp_path, home):
+    if not (shutil.which("uv") and shutil.which("git")):
+        pytest.skip("It needs uv and git.")
+    return Releases(tmp_path, home)
