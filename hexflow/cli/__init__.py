@@ -11,6 +11,7 @@ from hexflow import __version__
 from hexflow.cli import (
     analytics,
     backups,
+    completion,
     console,
     curating,
     desktop,
@@ -75,6 +76,7 @@ for command in (
     memory.rebuild,
     lending.mcp,
     upgrade.upgrade,
+    completion.completion,
 ):
     app.command()(command)
 app.command("import")(imports.import_history)
@@ -119,6 +121,7 @@ def main() -> None:
     ):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
+    completion.answer_tab()
     try:
         app(prog_name="hexflow")
     except HexflowError as error:
