@@ -9,7 +9,6 @@ and one person's facts hold everything. A time runs from the click to the frame 
 import argparse
 import shutil
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -19,11 +18,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-sys.path.append(str(Path(__file__).parent))
-
-from recall_data import Corpus, learn, read_locomo
-from recall_scale import invent_vectors, invented
-
+from benchmarks.recall_data import Corpus, learn, read_locomo
+from benchmarks.recall_scale import invent_vectors, invented
 from hexflow.home.folder import Home
 from hexflow.home.key import save_key
 from hexflow.home.settings import Settings

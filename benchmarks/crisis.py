@@ -1,6 +1,6 @@
 """Recall, false alarms and speed of the crisis rules and the head, beside a keyword baseline.
 
-    uv run python benchmarks/crisis.py [--errors] [--chat FOLDER]...
+    uv run python -m benchmarks.crisis [--errors] [--chat FOLDER]...
 
 A folder of ordinary chat holds `messages.jsonl`, with a `text` on each line, or `.tsv` files with
 the text in their first column. Every alarm on it is counted as false, though some may be right.

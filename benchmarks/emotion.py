@@ -1,6 +1,6 @@
 """Scores and times the emotion reader on GoEmotions' dev split, beside a TF-IDF baseline.
 
-uv run --group train python benchmarks/emotion.py FOLDER
+uv run --group train python -m benchmarks.emotion FOLDER
 """
 
 import argparse

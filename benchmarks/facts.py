@@ -1,6 +1,6 @@
 """Precision, recall and speed of the fact rules, beside a naive baseline.
 
-    uv run python benchmarks/facts.py [--errors]
+    uv run python -m benchmarks.facts [--errors]
 
 A label is `[slot, words]` or `[slot, words, date]`. A claim is right if it has that slot, its text
 holds the words, and it has that date. A slot that starts with `-` wants a retraction, and one that

@@ -1,6 +1,6 @@
 """Scores and times the recogniser, beside plain faster-whisper with the same weights.
 
-uv run python benchmarks/hearing.py FOLDER
+uv run python -m benchmarks.hearing FOLDER
 
 FOLDER holds speech/ with a transcripts.tsv (file name, words), and noise/ with .ogg files.
 """

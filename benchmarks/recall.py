@@ -1,6 +1,6 @@
 """Recall@10 and speed on LoCoMo, beside BM25 and mem0.
 
-uv run python benchmarks/recall.py LOCOMO_FOLDER [--mem0 PYTHON] [--rerank] [--roughened]
+uv run python -m benchmarks.recall LOCOMO_FOLDER [--mem0 PYTHON] [--rerank] [--roughened]
 
 Hexflow's weights were fitted on these conversations: `recall_weights.py` gives held-out figures.
 """
@@ -18,8 +18,16 @@ from pathlib import Path
 
 import numpy as np
 import sqlcipher3
-from recall_data import NOW, Corpus, Record, read_locomo, remembered, roughened, share_found
 
+from benchmarks.recall_data import (
+    NOW,
+    Corpus,
+    Record,
+    read_locomo,
+    remembered,
+    roughened,
+    share_found,
+)
 from hexflow.home.settings import RecallSettings, Settings
 from hexflow.memory.recall.search import Recall
 

@@ -1,6 +1,6 @@
 """Recall@10 as a user gets it: `hexflow import` into a new home, then `hexflow recall`.
 
-uv run python benchmarks/recall_commands.py LOCOMO_FOLDER
+uv run python -m benchmarks.recall_commands LOCOMO_FOLDER
 """
 
 import argparse
@@ -12,7 +12,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from recall_data import Record, read_locomo, share_found
+
+from benchmarks.recall_data import Record, read_locomo, share_found
 
 
 def hexflow(home: str, *arguments: str, given: str = "") -> list[Record]:

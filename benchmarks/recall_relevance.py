@@ -1,14 +1,13 @@
 """How often her prompt gets the memory that fits, and how often it gets one when none does.
 
-uv run python benchmarks/recall_relevance.py
+uv run python -m benchmarks.recall_relevance
 """
 
 import argparse
 from datetime import timedelta
 
-from recall_data import NOW, embedded, learn, scratch_store
-from recall_relevance_cases import KEPT_ASIDE, TUNED_ON
-
+from benchmarks.recall_data import NOW, embedded, learn, scratch_store
+from benchmarks.recall_relevance_cases import KEPT_ASIDE, TUNED_ON
 from hexflow.home.settings import Settings
 from hexflow.schemas.talk import OWNER, local_message, message_event, private
 

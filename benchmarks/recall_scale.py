@@ -1,6 +1,6 @@
 """Recall's speed and memory in large homes, with synthetic messages and vectors.
 
-uv run python benchmarks/recall_scale.py LOCOMO_FOLDER --sizes 100000 1000000
+uv run python -m benchmarks.recall_scale LOCOMO_FOLDER --sizes 100000 1000000
 
 The messages are LoCoMo's sentences, reshuffled, with 50,000 rare words added. All are in one room,
 so that no filter narrows a search. The queries are LoCoMo's questions, embedded by the real model.
@@ -20,8 +20,8 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from recall_data import NOW, Corpus, embedded, event_of, learn, read_locomo
 
+from benchmarks.recall_data import NOW, Corpus, embedded, event_of, learn, read_locomo
 from hexflow.home.settings import RecallSettings, Settings
 from hexflow.memory.recall.vectors import adopt_model, save_vectors
 from hexflow.memory.store import Store

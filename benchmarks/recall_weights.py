@@ -1,6 +1,6 @@
 """Fits recall's weights, and scores each conversation with weights fitted on the others.
 
-uv run python benchmarks/recall_weights.py LOCOMO_FOLDER
+uv run python -m benchmarks.recall_weights LOCOMO_FOLDER
 """
 
 import argparse
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from recall_data import NOW, Corpus, read_locomo, remembered, roughened
 
+from benchmarks.recall_data import NOW, Corpus, read_locomo, remembered, roughened
 from hexflow.home.settings import Settings
 from hexflow.memory.recall.ranking import WEIGHTS
 from hexflow.memory.recall.search import Filter

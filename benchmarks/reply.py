@@ -7,7 +7,6 @@ With --real, the default embedded model's first token is timed beside a bare cal
 
 import asyncio
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -35,8 +34,8 @@ LINES = [
 
 def summary(seconds):
     ordered = sorted(seconds)
-    p95 = ordered[min(len(ordered) - 1, int(len(ordered) * 0.95))]
-    return f"median {statistics.median(ordered) * 1000:7.1f} ms, p95 {p95 * 1000:7.1f} ms"
+    median, p95, p99 = (1000 * ordered[int(len(ordered) * share)] for share in (0.5, 0.95, 0.99))
+    return f"median {median:7.1f} ms, p95 {p95:7.1f} ms, p99 {p99:7.1f} ms"
 
 
 def first_token(client, url, text):
@@ -56,21 +55,42 @@ def first_token(client, url, text):
 
 
 def instant_model(folder):
-    with ScriptedLlm() as llm, Household(folder, llm.url).serving() as api:
+    with ScriptedLlm() as llm:
+        home = Household(folder, llm.url)
+        home.env["HEXFLOW_API__MESSAGES_PER_MINUTE"] = "10000"
+        _turns(home, llm)
+        starts = [_start(home) for _ in range(5)]
+    print(f"From the command to `Listening`             {summary([s for s, _ in starts])}")
+    print(f"  and to the first token of a first reply   {summary([s for _, s in starts])}")
+
+
+def _start(home):
+    began = time.perf_counter()
+    with home.serving() as api:
+        ready = time.perf_counter() - began
+        answered = ready + first_token(api, "/v1/chat/completions", "Hello")
+        api.process.terminate()
+        api.process.wait()
+    return ready, answered
+
+
+def _turns(home, llm):
+    with home.serving() as api:
         first_token(api, "/v1/chat/completions", "Hello")
-        time.sleep(3)
+        engine = psutil.Process(api.process.pid)
+        while engine.cpu_percent(3) > 5:  # The embedder loads, and the day's backup is made.
+            pass
         lines = [f"{LINES[turn % len(LINES)]} ({turn})" for turn in range(TURNS)]
         ours = [first_token(api, "/v1/chat/completions", line) for line in lines]
         early, late = ours[: TURNS // 4], ours[TURNS // 2 :]
         with httpx.Client() as client:
             bare = [first_token(client, f"{llm.url}/chat/completions", line) for line in lines]
         print(f"First token through Hexflow, instant model  {summary(ours)}")
-        print(f"  the first quarter, all in her window      {summary(early)}")
-        print(f"  the second half, with memories to search  {summary(late)}")
+        print(f"  the first quarter                         {summary(early)}")
+        print(f"  the second half, which searches           {summary(late)}")
         print(f"First token of a bare call to that model    {summary(bare)}")
 
         time.sleep(10)
-        engine = psutil.Process(api.process.pid)
         load, memory = engine.cpu_percent(IDLE_SECONDS), engine.memory_info().rss / 1e6
         print(f"Idle for {IDLE_SECONDS} s: {load:.2f}% of a core, {memory:.0f} MB")
 
@@ -99,6 +119,7 @@ async def real_model(folder):
         return stream(chat, **options)
 
     llm.stream = recorded
+    await asyncio.to_thread(hex.engine.vectors.wait, None)
     for line in ["Hello", *LINES * 2]:
         began = time.perf_counter()
         async for _ in hex.engine.hub.converse(message(line)):
@@ -111,11 +132,16 @@ async def real_model(folder):
             async for _ in pieces:
                 seconds.append(time.perf_counter() - began)
         bare.append(seconds[0])
-    raw = [reply.data.trace.milliseconds["first_token"] / 1000 for reply in hex.events("replies")]
+    traces = [reply.data.trace for reply in hex.events("replies")][1:]
+    raw = [trace.milliseconds["first_token"] / 1000 for trace in traces]
     print(f"{(await llm.info()).name}; the first turn, with nothing cached: {ours[0]:.1f} s")
-    print(f"First token through Hexflow                 {summary(raw[1:])}")
+    print(f"First token through Hexflow                 {summary(raw)}")
+    for label, recalls in (("recall nothing", False), ("recall something", True)):
+        if some := [s for s, t in zip(raw, traces, strict=True) if bool(t.recalled) is recalls]:
+            print(f"  {f'the {len(some)} turns that {label}':<42}{summary(some)}")
     print(f"First word shown, after her emotion tag     {summary(ours[1:])}")
     print(f"First token of a bare call, same prompts    {summary(bare[1:])}")
+    print(f"All turns through Hexflow, to all bare ones {sum(raw) / sum(bare[1:]):.2f}")
     await hex.stop()
 
 

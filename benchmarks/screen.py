@@ -1,6 +1,6 @@
 """How often the activity in a window is told rightly, beside a search for keywords.
 
-    python benchmarks/screen.py [WINDOWS.tsv] [--misses]
+    python -m benchmarks.screen [WINDOWS.tsv] [--misses]
 
 The file has the columns activity, app and title. The default one is model-labelled, and the rules
 were developed on it. A window on the skip list counts as "other", as it does in use.

@@ -1,6 +1,6 @@
 """Scores and times her eyes, beside the same models run plainly on every frame.
 
-uv run python benchmarks/sight.py FOLDER
+uv run python -m benchmarks.sight FOLDER
 
 FOLDER holds hands/LABEL/*.jpg, where `like` is a thumbs-up, and head/ with head_nodding.mp4,
 head_turning.mp4 and head_stationary.mp4.
