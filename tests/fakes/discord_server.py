@@ -435,7 +435,8 @@ def _json(data: object, status: int = 200) -> web.Response:
 
 
 def _user(number: int) -> Body:
-    identity = {"id": str(number), "username": _NAMES[number], "discriminator": "0"}
+    name = _NAMES.get(number, f"Member{number % 1000}")
+    identity = {"id": str(number), "username": name, "discriminator": "0"}
     return identity | {"avatar": None, "bot": number in (HEX, OTHER_BOT)}
 
 
