@@ -54,4 +54,4 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
 
     with pytest.raises(HexflowError, match="uv sync --extra voice"):
-        next(read_audio("a.wav"))
+        next(read_audio(__file__))
