@@ -173,7 +173,8 @@ async def _what_if(
     from hexflow.connectors.terminal.screen import harmless
     from hexflow.home.files import write_private
     from hexflow.home.folder import Home
-    from hexflow.mind.persona import BrokenPersona, parse_persona
+    from hexflow.mind.persona import parse_persona
+    from hexflow.mind.yaml_text import BadYaml
     from hexflow.runtime.replay.player import stage
     from hexflow.runtime.replay.what_if import answered_afresh, as_html
 
@@ -185,7 +186,7 @@ async def _what_if(
     try:
         if content is not None:
             parse_persona(content)
-    except BrokenPersona as error:
+    except BadYaml as error:
         raise UsageError(f"{source}, {error}.") from None
 
     rows = []

@@ -1,18 +1,16 @@
 """Reads and writes `config.toml`, which `HEXFLOW_<SECTION>__<KEY>` overrides."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import (
-    ValidationError,
-)
+from pydantic import ValidationError
 
 from hexflow.errors import UsageError
 from hexflow.home.files import write_private
 from hexflow.home.settings import Settings
+from hexflow.home.toml import read_toml, toml_text
 
 _PREFIX = "HEXFLOW_"
 
@@ -22,7 +20,7 @@ def setting_names() -> list[str]:
 
 
 def load_settings(path: Path, environment: Mapping[str, str]) -> Settings:
-    values = _read(path)
+    values = read_toml(path)
     origins: dict[str, str] = {}
     for variable, value in environment.items():
         section, separator, key = variable.removeprefix(_PREFIX).lower().partition("__")
@@ -40,8 +38,8 @@ def save_settings(path: Path, changes: Mapping[str, object]) -> None:
     """Set keys such as `llm.model`, or unset them with None, keeping the owner's comments."""
     import tomlkit
 
-    _read(path)
-    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+    read_toml(path)
+    document = tomlkit.parse(toml_text(path))
     for name, value in changes.items():
         section, key = name.split(".")
         table = document.setdefault(section, tomlkit.table())
@@ -51,19 +49,6 @@ def save_settings(path: Path, changes: Mapping[str, object]) -> None:
             table[key] = value
     _validated(document.unwrap(), path, {})
     write_private(path, tomlkit.dumps(document).encode())
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = path.read_bytes()
-        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8. Save it again in that encoding.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
 
 
 def _validated(values: dict[str, Any], path: Path, origins: Mapping[str, str]) -> Settings:
@@ -78,6 +63,7 @@ def _validated(values: dict[str, Any], path: Path, origins: Mapping[str, str]) -
         raise UsageError(f"{origin}: {name} is wrong: {why[0].lower()}{why[1:]}.")
     if isinstance(table := values.get(name), dict) and table:
         name = f"{name}.{next(iter(table))}"
+    name = " ".join(name.splitlines())
     close = difflib.get_close_matches(name, setting_names(), n=1, cutoff=0.75)
     hint = f"Did you mean {close[0]}?" if close else "docs/settings.md lists them."
     raise UsageError(f"{origin}: {name} is not a setting. {hint}")

@@ -10,11 +10,10 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
 )
 
-from hexflow.errors import UsageError
 from hexflow.mind.macros import ANYONE, expanded
+from hexflow.mind.yaml_text import read_yaml
 from hexflow.schemas.event import Frozen
 
 Turn = dict[str, str]
@@ -175,31 +174,8 @@ class Persona(Frozen):
         return tuple(turns)
 
 
-class BrokenPersona(UsageError):
-    def __init__(self, line: int, problem: str) -> None:
-        super().__init__(f"line {line}: {problem}")
-
-
 def parse_persona(content: bytes) -> Persona:
-    try:
-        return Persona.model_validate(yaml.safe_load(content))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        began = f" (begun on line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise BrokenPersona(line, f"{error.problem}{began}") from None
-    except yaml.reader.ReaderError as error:
-        line = content.count(b"\n", 0, error.position) + 1
-        raise BrokenPersona(line, "it is not UTF-8 text") from None
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        if not place:
-            raise BrokenPersona(1, "it needs a `name:` and a `character:`") from None
-        line = _line_of(yaml.compose(content, yaml.SafeLoader), problem["loc"])
-        why = problem["msg"].removeprefix("Value error, ").lower()
-        raise BrokenPersona(line, f"{place}: {why}") from None
-    except (ValueError, RecursionError):
-        raise BrokenPersona(1, "a value cannot be read; put it in quotes") from None
+    return read_yaml(content, Persona, needs="a `name:` and a `character:`")
 
 
 def as_yaml(persona: Persona) -> bytes:
@@ -222,13 +198,3 @@ class _Editable(yaml.SafeDumper):
 
 _Editable.add_representer(str, _Editable.text)
 _Editable.add_representer(list, _Editable.items)
-
-
-def _line_of(node: yaml.Node | None, path: tuple[int | str, ...]) -> int:
-    if path and isinstance(node, yaml.SequenceNode) and isinstance(path[0], int):
-        return _line_of(node.value[path[0]], path[1:])
-    if path and isinstance(node, yaml.MappingNode):
-        for key, value in node.value:
-            if key.value == path[0]:
-                return _line_of(value, path[1:]) if path[1:] else int(key.start_mark.line + 1)
-    return int(node.start_mark.line + 1) if node else 1

@@ -12,7 +12,6 @@ from hexflow.memory.paging import PAGE, Cursor, memories_named, memory_page
 from hexflow.mind.facts import Fact
 from hexflow.runtime.curating import described
 from hexflow.runtime.engine import Engine
-from hexflow.schemas.talk import well_formed
 
 
 class Browsing:
@@ -25,7 +24,7 @@ class Browsing:
         yield await asyncio.to_thread(memory_page, self._store, before, pinned=pinned)
 
     async def memory_search(self, query: str) -> Items:
-        found = await self._engine.search(well_formed(query), PAGE, None, None)
+        found = await self._engine.search(query, PAGE, None, None)
         ids = [hit["id"] for hit in found["hits"]]
         yield {"entries": await asyncio.to_thread(memories_named, self._store, ids), "next": None}
 
@@ -36,7 +35,7 @@ class Browsing:
     async def fact_page(self, person: str, before: int | None = None) -> Items:
         """Newest first. `before` counts from the oldest, so a new fact does not shift a page."""
         await self._engine.settle()
-        facts = await self._facts(well_formed(person))
+        facts = await self._facts(person)
         end = len(facts) if before is None else max(0, min(before, len(facts)))
         start = max(0, end - PAGE)
         entries = [_entry(fact, facts) for fact in reversed(facts[start:end])]
@@ -46,14 +45,14 @@ class Browsing:
         account, fact = await self._fact(id)
         if not fact.current:
             raise UsageError("That fact is past, so it can be forgotten but not edited.")
-        outcome = await Desk(self._engine.hub, account).correct(fact.id, well_formed(text))
+        outcome = await Desk(self._engine.hub, account).correct(fact.id, text)
         await self._engine.settle()
         yield outcome
 
     async def plan_forgetting(self, id: str, is_fact: bool) -> Items:
         await self._engine.settle()
         store, fact = self._store, (await self._fact(id))[1] if is_fact else None
-        messages = fact.message_ids if fact else (well_formed(id),)
+        messages = fact.message_ids if fact else (id,)
         facts = fact.assertion_ids if fact else ()
         plan = await asyncio.to_thread(plan_messages, store, messages, facts=facts)
         yield described(await asyncio.to_thread(with_echoes, store, plan))
@@ -77,7 +76,7 @@ class Browsing:
 
     async def _fact(self, assertion_id: str) -> tuple[str, Fact]:
         query = "SELECT account FROM assertions WHERE id = ?"
-        for (account,) in self._store.rows(query, (well_formed(assertion_id),)):
+        for (account,) in self._store.rows(query, (assertion_id,)):
             for fact in await self._facts(account):
                 if assertion_id in fact.assertion_ids:
                     return account, fact

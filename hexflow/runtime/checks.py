@@ -17,7 +17,8 @@ from hexflow.home.lock import EngineLock
 from hexflow.home.settings import LlmSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
-from hexflow.mind.persona import BrokenPersona, parse_persona
+from hexflow.mind.persona import parse_persona
+from hexflow.mind.yaml_text import BadYaml
 from hexflow.models.embedded.catalogue import Model, resolve
 from hexflow.models.embedded.machine import offers
 from hexflow.models.embedder import embedder_is_cached, load_embedder
@@ -111,7 +112,7 @@ def _persona(home: Home) -> str:
         return "Hex, as she comes"
     try:
         return f"{parse_persona(home.persona.read_bytes()).name}, from {home.persona}"
-    except BrokenPersona as error:
+    except BadYaml as error:
         raise HexflowError(f"{home.persona}, {error}. Mend it, or delete it to reset.") from None
 
 

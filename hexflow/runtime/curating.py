@@ -5,6 +5,8 @@ import time
 from datetime import datetime
 from typing import Any
 
+from pydantic import ValidationError
+
 from hexflow.agency.summarising import due_summaries
 from hexflow.connectors.control import Items
 from hexflow.connectors.desk import Desk
@@ -42,7 +44,11 @@ class Curating:
         yield described(await Desk(self._engine.hub, account).plan(well_formed(what)))
 
     async def erase(self, erasure: dict[str, Any]) -> Items:
-        await self._engine.hub.erase(Erasure.model_validate(erasure))
+        try:
+            planned = Erasure.model_validate(erasure)
+        except ValidationError:
+            raise UsageError("That is no plan of an erasure. Nothing was erased.") from None
+        await self._engine.hub.erase(planned)
         await self._engine.settle()
         await self._engine.scrubbed()
         yield True

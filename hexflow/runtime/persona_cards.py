@@ -19,8 +19,9 @@ from hexflow.mind.cards.files import LARGEST_FILE, Card, as_json, as_png, read_c
 from hexflow.mind.cards.mapping import card_of, persona_of
 from hexflow.mind.cards.png import BadCard, emblem
 from hexflow.mind.lore import unusable_keys
-from hexflow.mind.persona import BrokenPersona, Persona, as_yaml, parse_persona
+from hexflow.mind.persona import Persona, as_yaml, parse_persona
 from hexflow.mind.window import Frame, PersonaTooLong
+from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona_editing import PersonaEditor
 
 _SMALL_CONTEXT = 4096
@@ -59,7 +60,7 @@ def export_card(home: Home, path: Path, say: Callable[[str], None], *, version: 
         raise UsageError(f"{path} must end in .png or .json.")
     try:
         persona = parse_persona(PersonaEditor(home, say).content())
-    except BrokenPersona as error:
+    except BadYaml as error:
         raise HexflowError(
             f"{home.persona}, {error}. Mend it, or run `hexflow persona rollback`."
         ) from None
@@ -73,7 +74,7 @@ def export_card(home: Home, path: Path, say: Callable[[str], None], *, version: 
 
 
 def card_in_use(home: Home) -> Path | None:
-    with suppress(OSError, BrokenPersona):
+    with suppress(OSError, BadYaml):
         if name := parse_persona(home.persona.read_bytes()).card:
             return home.cards / name
     return None

@@ -9,7 +9,8 @@ from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.repository import Version
-from hexflow.mind.persona import BrokenPersona, parse_persona
+from hexflow.mind.persona import parse_persona
+from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona_file import default_persona
 from hexflow.runtime.persona_history import PersonaHistory
 
@@ -109,6 +110,6 @@ def _lines(content: bytes) -> list[str]:
 def _fault(content: bytes) -> str | None:
     try:
         parse_persona(content)
-    except BrokenPersona as error:
+    except BadYaml as error:
         return str(error)
     return None

@@ -10,7 +10,8 @@ from importlib.resources import files
 from hexflow.errors import StorageError
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
-from hexflow.mind.persona import BrokenPersona, Persona, parse_persona
+from hexflow.mind.persona import Persona, parse_persona
+from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona_history import PersonaHistory
 
 _WATCH_SECONDS = 2
@@ -73,7 +74,7 @@ class PersonaFile:
     def _load(self, content: bytes) -> None:
         try:
             self._persona = parse_persona(content)
-        except BrokenPersona as error:
+        except BadYaml as error:
             self.trouble = f"{self._path}, {error}. She keeps the last good persona."
             self._say(self.trouble)
             return
@@ -84,5 +85,5 @@ class PersonaFile:
     def _fallback(self) -> Persona:
         try:
             return parse_persona(self._last_good.read_bytes())
-        except (OSError, BrokenPersona):
+        except (OSError, BadYaml):
             return parse_persona(default_persona())

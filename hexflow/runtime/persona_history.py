@@ -6,7 +6,8 @@ from contextlib import suppress
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.repository import Repository, Version
-from hexflow.mind.persona import BrokenPersona, parse_persona
+from hexflow.mind.persona import parse_persona
+from hexflow.mind.yaml_text import BadYaml
 
 _FILE = "persona.yaml"
 
@@ -48,13 +49,13 @@ class PersonaHistory:
 def _described(last: Version | None, content: bytes) -> str:
     try:
         new = parse_persona(content)
-    except BrokenPersona as error:
+    except BadYaml as error:
         return f"Save a broken file ({error})"
     if last is None:
         return f"Start with {new.name}"
     try:
         old = dict(parse_persona(last.content))
-    except BrokenPersona:
+    except BadYaml:
         return "Mend the file"
     changed = [key for key, value in new if value != old[key]]
     return f"Change {', '.join(changed) or 'comments or layout'}"

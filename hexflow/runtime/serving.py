@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+from fastapi import FastAPI
+
 from hexflow.agency.switchboard import SENSES
 from hexflow.connectors.http.app import create_app
 from hexflow.connectors.http.backlog import Backlog
@@ -39,11 +41,8 @@ def _presence(engine: Engine) -> Presence:
     return Presence(owner, engine.answerer.name, sight.board.live, senses_off)
 
 
-@asynccontextmanager
-async def serving(engine: Engine) -> AsyncIterator[None]:
-    settings = engine.settings
-    metrics = Metrics(engine)
-    access = engine.access
+def app_of(engine: Engine, metrics: Metrics) -> FastAPI:
+    settings, access = engine.settings, engine.access
     app = create_app(
         engine.hub,
         access=access,
@@ -65,6 +64,14 @@ async def serving(engine: Engine) -> AsyncIterator[None]:
     app.include_router(avatar_routes(stage, access))
     app.include_router(desktop_route(engine.hub, access, _presence(engine)))
     app.include_router(page_routes())
+    return app
+
+
+@asynccontextmanager
+async def serving(engine: Engine) -> AsyncIterator[None]:
+    settings = engine.settings
+    metrics = Metrics(engine)
+    app = app_of(engine, metrics)
     async with AsyncExitStack() as stack:
         stack.enter_context(engine.log.watch(metrics.count))
         if "http" in engine.parts:

@@ -14,6 +14,7 @@ from hexflow.connectors.http.access import Access
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.http.bodies import Body, explained, read_body
 from hexflow.schemas.control import describe
+from hexflow.schemas.talk import well_formed
 
 
 class _Login(Body):
@@ -42,7 +43,7 @@ def console_routes(access: Access, operations: Mapping[str, Operation]) -> APIRo
         """A line of JSON for each item as it comes, or for the error that ends them."""
         if (operation := operations.get(name)) is None:
             raise HTTPException(404, "There is no such operation.")
-        arguments = _checked(operation, (await read_body(request, _Arguments)).model_dump())
+        arguments = _checked(operation, dict(await read_body(request, _Arguments)))
         return StreamingResponse(_lines(operation(**arguments)), media_type="application/x-ndjson")
 
     return router
@@ -53,11 +54,27 @@ def _checked(operation: Operation, given: dict[str, object]) -> dict[str, object
     try:
         signature.bind(**given)
         kinds = {name: TypeAdapter(signature.parameters[name].annotation) for name in given}
-        return {name: kinds[name].validate_python(value) for name, value in given.items()}
+        return {name: _storable(kinds[name].validate_python(given[name])) for name in given}
     except TypeError as error:
         raise HTTPException(400, f"Wrong arguments: {error}.") from None
+    except RecursionError:
+        raise HTTPException(400, "The body is nested too deeply.") from None
     except ValidationError as error:
         raise HTTPException(400, explained(error.errors()[0])) from None
+
+
+def _storable(value: object) -> object:
+    """JSON can hold half a character or an endless number, and SQLite cannot."""
+    match value:
+        case str():
+            return well_formed(value)
+        case int() if value.bit_length() > 63:
+            raise HTTPException(400, "A number is too large.")
+        case list() | tuple():
+            return type(value)(map(_storable, value))
+        case dict():
+            return {_storable(key): _storable(part) for key, part in value.items()}
+    return value
 
 
 async def _lines(items: Items) -> AsyncIterator[str]:

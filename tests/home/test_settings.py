@@ -33,6 +33,8 @@ def test_the_environment_overrides_the_file(config):
         ("", {"HEXFLOW_API__PORT": "high"}, "HEXFLOW_API__PORT: api.port is wrong"),
         ('[owner]\ntimezone = "Mars/Base"', {}, "not an IANA zone"),
         ('[llm]\nbase_url = "localhost:80"', {}, "starts with http://"),
+        ('[api]\n"a\\nb" = 1', {}, "api.a b is not a setting"),
+        pytest.param("api.port = " + "9" * 5000, {}, "endless number", id="endless"),
         ("[api\n", {}, "not valid TOML.*line 1"),
     ],
 )
@@ -59,6 +61,14 @@ def test_saving_keeps_comments_and_refuses_a_bad_value(config):
 
     assert config.read_text().startswith("# mine\n[api]\nport = 1\n")
     assert load_settings(config, {}).owner.name == "Sam"
+
+
+def test_a_file_that_powershell_wrote_can_be_changed(config):
+    config.write_text("[api]\nport = 1\n", "utf-16")
+
+    save_settings(config, {"owner.name": "Sam"})
+
+    assert load_settings(config, {}).api.port == 1
 
 
 def test_every_setting_is_documented():

@@ -90,3 +90,10 @@ def test_a_pattern_that_needs_backtracking_is_named_and_never_matches():
     persona = knowing({"keys": ["/(a)\\1/"], "content": "x"})
 
     assert (unusable_keys(persona), called(persona, "aa")) == (["/(a)\\1/"], [])
+
+
+@pytest.mark.parametrize("logic", [2, "2"])
+def test_a_logic_may_be_written_as_text(logic):
+    persona = knowing({"keys": ["a"], "content": "x", "extensions": {"selectiveLogic": logic}})
+
+    assert persona.lore.entries[0].secondary_logic == "none"

@@ -1,6 +1,7 @@
 import pytest
 
-from hexflow.mind.persona import BrokenPersona, parse_persona
+from hexflow.mind.persona import parse_persona
+from hexflow.mind.yaml_text import BadYaml
 
 
 @pytest.mark.parametrize(
@@ -11,11 +12,15 @@ from hexflow.mind.persona import BrokenPersona, parse_persona
         (b"name: A\ncharacter: b\nexamples:\n- user: x\n  reply: y\n- user: z\n", "line 6"),
         (b"name: A\ncharacter: \xff\n", "line 2: it is not UTF-8"),
         (b"name: A\ncharacter: !!python/object/apply:os.getcwd []\n", "line 2"),
+        (b"name: A\ncharacter: b\nemotions: []\nemotions: [sad, 1]\n", "line 4: emotions.1"),
+        (b"name: !!bool maybe\n", "a value cannot be read"),
+        (b"name: !!timestamp soon\n", "a value cannot be read"),
+        ("character: b\nname:\xa0A\nstyle: c\n".encode(), "line 2: it holds a no-break space"),
         (b"", "line 1: it needs"),
     ],
 )
 def test_a_broken_file_gives_its_line(content, problem):
-    with pytest.raises(BrokenPersona, match=problem):
+    with pytest.raises(BadYaml, match=problem):
         parse_persona(content)
 
 

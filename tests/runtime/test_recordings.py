@@ -27,6 +27,8 @@ def tape(tmp_path):
     ("change", "problem"),
     [
         ({"id": 7}, "id and key must be text"),
+        ({"key": "\ud800"}, "half of a character"),
+        ({"type": "stop", "data": {"message_id": "\ud800"}}, "half of a character"),
         ({"caused_by": "abc"}, "caused_by a list"),
         ({"version": "1"}, "a number as its version"),
         ({"time": "marmalade"}, "an ISO 8601 time"),
@@ -40,6 +42,17 @@ def test_a_damaged_event_is_named_in_one_line_without_its_words(tape, change, pr
         open_recording(tape, input)
 
     assert "\n" not in str(caught.value) and "marmalade" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("version", "problem"), [(1, "line 1: mind.dreams: extra"), (2, "Upgrade Hexflow")]
+)
+def test_a_header_that_does_not_fit_names_the_cause(tape, version, problem):
+    header = HEADER.model_dump() | {"version": version, "mind": {"dreams": True}}
+    tape.write_text(f'{json.dumps(header)}\n{{"end": 0}}\n')
+
+    with pytest.raises(HexflowError, match=problem):
+        open_recording(tape, input)
 
 
 @pytest.mark.parametrize("kept", [0, 10, 60])

@@ -75,9 +75,17 @@ def test_the_owners_rules_name_games_states_and_activities(see, tmp_path):
     assert see("Safari", "Minecraft multiplayer") == ("browsing", "Safari", "")
 
 
+def test_a_rule_fits_a_title_that_only_looks_the_same(see, tmp_path):
+    rule = '[[rule]]\nname = "Wiki"\ntitle = "Café\xa0wiki"\nactivity = "writing"'
+    (tmp_path / "screen.toml").write_text(rule, "utf-8")
+
+    assert see("Safari", "Cafe\u0301 Wi\u200bki") == ("writing", "Wiki", "")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        pytest.param(b"rule = " + b"[" * 2000, "nested too deeply", id="deep"),
         (b"[[rule]\n", "not valid TOML"),
         (b"# \xe9\n", "not UTF-8"),
         (b'[[rule]]\nname = "A"\nactivity = "napping"', "rule 1 activity"),

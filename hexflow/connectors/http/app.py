@@ -21,7 +21,7 @@ from hexflow.errors import HexflowError, StorageError, UsageError
 from hexflow.memory.recall.tables import Kind
 from hexflow.schemas.control import describe
 from hexflow.schemas.sight import Sense
-from hexflow.schemas.talk import Text, TooLong, local_message, message_event
+from hexflow.schemas.talk import Text, TooLong, local_message, message_event, well_formed
 
 Search = Callable[[str, int, Kind | None, str | None], Awaitable[dict[str, Any]]]
 
@@ -156,4 +156,6 @@ async def _error_response(request: Request, error: Exception) -> JSONResponse:
         # OpenAI's clients would send the message again, and it would count as a new one.
         headers["x-should-retry"] = "false"
     kind = "server_error" if status >= 500 else "invalid_request_error"
-    return JSONResponse({"error": {"message": message, "type": kind}}, status, headers)
+    # A message may quote a field's name, which can hold anything.
+    line = " ".join(well_formed(message).splitlines())
+    return JSONResponse({"error": {"message": line, "type": kind}}, status, headers)

@@ -17,7 +17,8 @@ LARGEST_UNPACKED = 4 * 2**30
 LARGEST_RATIO = 250
 _ANY_RATIO_UP_TO = 32 * 2**20
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
-_READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error)
+# zipfile lets the last two out of a damaged name or version.
+_ZIP_ERRORS = (EOFError, zipfile.BadZipFile, zlib.error, UnicodeDecodeError, NotImplementedError)
 
 Advance = Callable[[int], None]
 
@@ -76,7 +77,7 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[File]:
             partial(_unpack, archive, member),
         )
         for member in archive.infolist()
-        if not member.is_dir()
+        if member.filename and not member.is_dir()
     ]
     exports = _exports_among(members)
     # zipfile never gives more than a member's stated size, so the statement can be trusted.
@@ -140,9 +141,9 @@ def _companions_on_disk(path: Path) -> dict[str, File]:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except _READ_ERRORS as error:
-        if isinstance(error, OSError):
-            raise BadFile(f"{error.strerror or error}.") from error
+    except OSError as error:
+        raise BadFile(f"{error.strerror or error}.") from error
+    except _ZIP_ERRORS as error:
         raise BadFile("The zip is damaged or cut short. Download it again.") from error
 
 

@@ -102,4 +102,5 @@ def is_set(fields: Fields, name: str) -> bool:
 
 
 def quoted(value: str) -> str:
-    return f'"{value[:60]}…"' if len(value) > 60 else f'"{value}"'
+    shown = " ".join(value[:60].splitlines())
+    return f'"{shown}…"' if len(value) > 60 else f'"{shown}"'

@@ -1,8 +1,9 @@
 """The windows that she never sees. A window skipped in error costs little, so the list is wide."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
+
+from hexflow.senses.screen.rules import plain
 
 _SECRETS = (
     r"1password|bitwarden|vaultwarden|keepass|keeweb|lastpass|dashlane|nordpass|enpass|roboform|"
@@ -36,13 +37,8 @@ _APPS = re.compile(
 
 
 def is_private(app: str, title: str, further: Iterable[str] = ()) -> bool:
-    app, title = _plain(app), _plain(title)
-    words = [word for word in map(_plain, further) if word]
+    app, title = plain(app), plain(title)
+    words = [word for word in map(plain, further) if word]
     return bool(_APPS.match(app.removeprefix("org.gnome.").removeprefix("world."))) or any(
         _ANYWHERE.search(text) or any(word in text for word in words) for text in (app, title)
     )
-
-
-def _plain(text: str) -> str:
-    shown = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", shown).casefold().split())

@@ -78,7 +78,7 @@ def _read_entry(fields: Fields) -> LoreEntry | None:
             keys=keys("keys"),
             content=content,
             secondary_keys=secondary + _listed(decorators.get("additional_keys", "")),
-            secondary_logic=_LOGICS[int(logic)] if logic in (1, 2, 3) else None,
+            secondary_logic=_LOGICS[int(logic)] if logic in (1, 2, 3, "1", "2", "3") else None,
             exclude_keys=_listed(decorators.get("exclude_keys", "")),
             case_sensitive=fields.get("case_sensitive", extensions.get("case_sensitive")),
             constant=is_forced or fields.get("constant"),

@@ -24,9 +24,12 @@ _OPENING = b'{"format":"hexflow-recording"'
 _LONGEST_LINE = 64 * 2**20
 
 
-class Header(Frozen):
+class _Label(Frozen):
     format: Literal["hexflow-recording"]
     version: int
+
+
+class Header(_Label):
     notice: str = "This file holds private conversations."
     owner_name: str = "owner"
     owner_timezone: str | None = None
@@ -122,7 +125,7 @@ class Recording:
                         raise self._broken(number, "it does not count the events that are there")
                     return
                 try:
-                    yield event_from_dict(fields)
+                    yield _storable(event_from_dict(fields))
                 except UnreadableEvent as error:
                     raise self._broken(number, str(error).rstrip(".")) from None
                 count += 1
@@ -139,6 +142,14 @@ class Recording:
 
     def _broken(self, number: int, problem: str) -> HexflowError:
         return HexflowError(f"{self.name}, line {number}: {problem}. Nothing was replayed.")
+
+
+def _storable(event: Event[Payload]) -> Event[Payload]:
+    try:
+        event.as_json().encode()
+    except ValueError:
+        raise UnreadableEvent("It holds half of a character, such as \\ud800.") from None
+    return event
 
 
 def may_replace(path: Path) -> bool:
@@ -169,19 +180,28 @@ def open_recording(path: Path, ask_passphrase: Callable[[], str]) -> Recording:
         and b"\r" not in first
     ):
         raise HexflowError(f"{path}, line 1: the recording is cut off here. Nothing was replayed.")
+    recording = Recording(str(path), _header(path, first), opened)
+    for _ in recording.events():
+        pass
+    return recording
+
+
+def _header(path: Path, line: bytes) -> Header:
     try:
-        header = Header.model_validate_json(first)
+        version = _Label.model_validate_json(line).version
     except ValidationError:
         raise HexflowError(
             f"{path}, line 1: this is not a recording in UTF-8. `hexflow export` writes one, and "
             "`hexflow import` reads chat histories."
         ) from None
-    if header.version > VERSION:
-        raise HexflowError(f"{path} is a recording of version {header.version}. Upgrade Hexflow.")
-    recording = Recording(str(path), header, opened)
-    for _ in recording.events():
-        pass
-    return recording
+    if version > VERSION:
+        raise HexflowError(f"{path} is a recording of version {version}. Upgrade Hexflow.")
+    try:
+        return Header.model_validate_json(line)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    place = " ".join(".".join(map(str, problem["loc"])).split())
+    raise HexflowError(f"{path}, line 1: {place}: {problem['msg'].lower()}. Nothing was replayed.")
 
 
 def _decrypted(path: Path, content: bytes, passphrase: str) -> bytes:

@@ -1,11 +1,12 @@
 """The owner's rules, in `screen.toml` in the home: further applications, and a game's states."""
 
-import tomllib
+import unicodedata
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hexflow.errors import UsageError
+from hexflow.home.toml import read_toml
 from hexflow.schemas.sight import Activity
 
 
@@ -26,7 +27,7 @@ class Rule(BaseModel):
 
     def fits(self, app: str, title: str, known_as: str) -> bool:
         if not (self.app or self.title):
-            return self.name.casefold() == known_as.casefold()
+            return plain(self.name) == plain(known_as)
         return _has(f"{app}\n{known_as}", self.app) and _has(title, self.title)
 
     def state(self, title: str) -> str:
@@ -44,24 +45,23 @@ class _File(BaseModel):
 
 def read_rules(path: Path) -> list[Rule]:
     try:
-        content = path.read_bytes()
-        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
-        return _File.model_validate(tomllib.loads(text)).rule
-    except FileNotFoundError:
-        return []
+        return _File.model_validate(read_toml(path)).rule
     except OSError as error:
-        why = error.strerror or "it cannot be read"
-    except UnicodeDecodeError:
-        why = "it is not UTF-8"
-    except tomllib.TOMLDecodeError as error:
-        why = f"it is not valid TOML: {error}"
+        why = f"{path}: {error.strerror or 'it cannot be read'}."
+    except UsageError as error:
+        why = str(error)
     except ValidationError as error:
         problem = error.errors()[0]
         place = " ".join(str(p + 1 if isinstance(p, int) else p) for p in problem["loc"][:3])
-        why = f"{' '.join(place.split())}: {problem['msg'].removeprefix('Value error, ')}"
-    raise UsageError(f"{path}: {why}. Its rules are left out until you mend it.")
+        why = f"{path}: {' '.join(place.split())}: {problem['msg'].removeprefix('Value error, ')}."
+    raise UsageError(f"{why} Its rules are left out until you mend it.")
+
+
+def plain(text: str) -> str:
+    """As it looks: titles hold no-break and zero-width spaces, and macOS parts its accents."""
+    shown = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", shown).casefold().split())
 
 
 def _has(text: str, part: str | None) -> bool:
-    return part is None or part.casefold() in text.casefold()
+    return part is None or plain(part) in plain(text)

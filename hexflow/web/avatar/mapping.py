@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import yaml
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from hexflow.connectors.http.bodies import explained
 from hexflow.errors import UsageError
+from hexflow.mind.yaml_text import read_yaml
 
 DEFAULT = Path(__file__).with_name("mapping.yaml")
 _MOST_BYTES = 100_000
@@ -38,13 +37,4 @@ def read_mapping(path: Path) -> Mapping:
         content = file.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise UsageError("It is larger than 100 kB.")
-    try:
-        return Mapping.model_validate(yaml.safe_load(content))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"Line {line}: {error.problem}.") from None
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise UsageError(explained(problem) if problem["loc"] else "It needs `looks:`.") from None
-    except (yaml.YAMLError, ValueError, RecursionError):
-        raise UsageError("It is not YAML in UTF-8.") from None
+    return read_yaml(content, Mapping, needs="`looks:`")

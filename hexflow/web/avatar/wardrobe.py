@@ -70,8 +70,8 @@ class Wardrobe:
         return before != self._stamps[path]
 
     def _refuse(self, path: Path, error: Exception, what: str) -> None:
-        why = f"{error.strerror}." if isinstance(error, OSError) else error
-        self._say(f"{path}: {why} She keeps the last {what}.")
+        why = error.strerror if isinstance(error, OSError) else str(error).removesuffix(".")
+        self._say(f"{path}: {why}. She keeps the last {what}.")
 
 
 def _stamp(path: Path) -> str:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import tracemalloc
 import zipfile
 
@@ -136,6 +137,23 @@ def test_a_zip_that_swells_is_refused_unread(imported, save):
 
     assert "250 times its own size" in result.error
     assert result.events == []
+
+
+@pytest.mark.parametrize(
+    "damage", [{6: 0xFF}, {9: 0x08, 46: 0xFF}, {46: 0}], ids=["version", "name", "no name"]
+)
+def test_a_zip_with_a_damaged_directory_is_refused(imported, save, damage):
+    content = bytearray(zipped(f"{HEADER}2025-03-14,Ann,hi"))
+    for place, byte in damage.items():
+        content[content.index(b"PK\1\2") + place] = byte
+
+    assert re.search("damaged|no export", imported(save(bytes(content))).error)
+
+
+def test_a_bad_value_is_quoted_on_one_line(imported, save):
+    result = imported(save(f'{HEADER}"at\nnoon",Ann,hi'))
+
+    assert result.bad[2].startswith('"at noon" is not a time')
 
 
 def test_a_zip_past_the_absolute_limit_is_refused(imported, save, monkeypatch):
