@@ -77,10 +77,9 @@ def names():
 
 
 def routes():
-    """Those in the page's table. A test shows that the server has each."""
-    rows = [
-        row.split("|")[1] for row in HTTP_PAGE.read_text("utf-8").split("\n") if row[:2] == "| "
-    ]
+    """Those in the page's first table. A test shows that the server has each."""
+    promised = HTTP_PAGE.read_text("utf-8").partition("\n## ")[0]
+    rows = [row.split("|")[1] for row in promised.split("\n") if row[:2] == "| "]
     for method, path in re.findall(r"`(GET|POST|PUT|DELETE|WebSocket) (/[^`?]*)", " ".join(rows)):
         yield f"route {method} " + re.sub(r"{.*?}", "{id}", path)
 

@@ -1,0 +1,53 @@
+"""The server as OpenAPI, taken from its routes and operations, so that a new one is fuzzed too."""
+
+import inspect
+
+from pydantic import create_model
+
+from hexflow.connectors.http.app import Posted
+from hexflow.connectors.http.completions import Completion
+from hexflow.runtime.console import console_operations
+from hexflow.runtime.metrics import Metrics
+from hexflow.runtime.serving import app_of
+from hexflow.schemas.control import Erasure
+
+# The routes read their own bodies, so FastAPI does not know these.
+_BODIES = {
+    "/api/messages": Posted,
+    "/v1/chat/completions": Completion,
+    "/api/login": create_model("Login", code=str),
+}
+_CLOSER_TYPES = {"erasure": Erasure}
+
+
+def described(engine):
+    description = app_of(engine, Metrics(engine)).openapi()
+    paths = description["paths"]
+    bodies = _BODIES | {
+        f"/api/console/{name}": _arguments(name, operation)
+        for name, operation in console_operations(engine).items()
+    }
+    del paths["/api/console/{name}"]
+    for path, body in bodies.items():
+        schema = body.model_json_schema(ref_template="#/components/schemas/{model}")
+        description["components"]["schemas"] |= schema.pop("$defs", {})
+        route = paths.setdefault(path, {"post": {"responses": {}}})["post"]
+        route["requestBody"] = _body("application/json", schema)
+    binary = {"type": "string", "format": "binary"}
+    paths["/api/avatar/model"]["put"]["requestBody"] = _body("application/octet-stream", binary)
+    return description
+
+
+def _body(kind, schema):
+    return {"required": True, "content": {kind: {"schema": schema}}}
+
+
+def _arguments(name, operation):
+    fields = {
+        each.name: (
+            _CLOSER_TYPES.get(each.name, each.annotation),
+            ... if each.default is each.empty else each.default,
+        )
+        for each in inspect.signature(operation).parameters.values()
+    }
+    return create_model(name, **fields)

@@ -1,0 +1,18 @@
+"""How hard the properties are tried: briefly and seeded, or as `FUZZ_EXAMPLES` says."""
+
+import os
+
+from hypothesis import HealthCheck, Phase, settings
+
+_WANTED = os.environ.get("FUZZ_EXAMPLES")
+
+
+def examples(seeded):
+    return settings(
+        max_examples=int(_WANTED or seeded),
+        derandomize=not _WANTED,
+        database=None,
+        phases=(Phase.explicit, Phase.generate, Phase.shrink),
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )

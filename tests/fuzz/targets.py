@@ -1,0 +1,43 @@
+"""Every parser that is fuzzed: what must hold of it, and the inputs to start from."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hexflow.errors import HexflowError
+from tests.fuzz import media, readers, seeds, streams
+
+
+class Target(NamedTuple):
+    holds: Callable[[bytes], None]
+    seeds: tuple[bytes, ...]
+
+    def check(self, content):
+        """An input may be refused, in one line."""
+        try:
+            self.holds(content)
+        except HexflowError as error:
+            assert len(str(error).splitlines()) == 1, repr(str(error))
+
+
+TARGETS = {
+    "json-exports": Target(readers.export, seeds.JSON_EXPORTS),
+    "table-exports": Target(readers.export, seeds.TABLE_EXPORTS),
+    "zipped-exports": Target(readers.export, seeds.ZIPPED_EXPORTS),
+    "recordings": Target(readers.recording, seeds.RECORDINGS),
+    "json-cards": Target(readers.card, seeds.JSON_CARDS),
+    "png-cards": Target(readers.card, seeds.PNG_CARDS),
+    "personas": Target(readers.persona, seeds.PERSONAS),
+    "mappings": Target(readers.mapping, seeds.MAPPINGS),
+    "vrm": Target(readers.vrm, seeds.VRM_DESCRIPTIONS),
+    "settings": Target(readers.settings, seeds.SETTINGS),
+    "screen-rules": Target(readers.screen_rules, seeds.SCREEN_RULES),
+    "sounds": Target(readers.sound, media.SOUNDS),
+    "pictures": Target(readers.picture, media.PICTURES),
+    "videos": Target(readers.video, media.VIDEOS),
+    "tags": Target(streams.tags, seeds.REPLIES),
+    "sentences": Target(streams.sentences, seeds.REPLIES),
+    "spoken": Target(streams.spoken, seeds.REPLIES),
+    "messages": Target(streams.messages, seeds.REPLIES),
+    "arithmetic": Target(streams.arithmetic, seeds.EXPRESSIONS),
+    "rtp": Target(streams.rtp, seeds.DATAGRAMS),
+}
