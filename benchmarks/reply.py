@@ -7,6 +7,7 @@ With --real, the default embedded model's first token is timed beside a bare cal
 
 import asyncio
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,8 @@ from pathlib import Path
 import httpx
 import psutil
 
+from hexflow.connectors.terminal.interactive import DRAFT_SECONDS
+from hexflow.home.settings import FactsSettings
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import COMMAND, Household, InProcess, message
 
@@ -30,6 +33,16 @@ LINES = [
     "I had noodles for lunch.",
     "Tell me something about owls.",
 ]
+REAL_LINES = [
+    *LINES,
+    "Ha, that is a bit rude of you.",
+    "Do you remember where I went camping?",
+    "Okay, fair enough.",
+    "What did I say about my pottery class?",
+    "You are very strange today.",
+    "Good night, little goblin.",
+]
+KEYS_A_SECOND = 5
 
 
 def summary(seconds):
@@ -108,41 +121,64 @@ def start_up():
         print(f"{label:<43} {summary(seconds)}")
 
 
-async def real_model(folder):
+async def _typed(hex, line):
+    """As the terminal passes a line on while it is being typed."""
+    step = DRAFT_SECONDS * KEYS_A_SECOND
+    for tick in range(1, int(len(line) / step) + 1):
+        await asyncio.sleep(DRAFT_SECONDS)
+        hex.engine.spawn(hex.engine.reading_ahead.read(message(line[: int(tick * step)])))
+    await asyncio.sleep(len(line) % step / KEYS_A_SECOND)
+    hex.engine.reading_ahead.drop()
+
+
+async def _talk(folder, *, typing):
+    """Seconds to each first token, whether the turn recalled, and a bare call's seconds."""
     hex = InProcess(folder, None)
-    await hex.start()
+    await hex.start(facts={"llm_share": FactsSettings().llm_share}, backup={"daily": False})
     llm, prompts, ours, bare = hex.engine.llm, [], [], []
     stream = llm.stream
 
-    def recorded(chat, **options):
+    async def timed(chat, **options):
         prompts.append((chat, options))
-        return stream(chat, **options)
+        async with aclosing(stream(chat, **options)) as pieces:
+            async for piece in pieces:
+                if len(ours) < len(prompts):
+                    ours.append(time.perf_counter() - began)
+                yield piece
 
-    llm.stream = recorded
+    llm.stream = timed
     await asyncio.to_thread(hex.engine.vectors.wait, None)
-    for line in ["Hello", *LINES * 2]:
+    for turn, line in enumerate(["Hello", *REAL_LINES]):
+        if typing and turn:
+            await _typed(hex, line)
         began = time.perf_counter()
         async for _ in hex.engine.hub.converse(message(line)):
-            if len(ours) < len(prompts):
-                ours.append(time.perf_counter() - began)
+            pass
+    recalled = [bool(reply.data.trace.recalled) for reply in hex.events("replies")]
     # The same prompts and seeds again, so that each finds the previous turn cached.
-    for chat, options in prompts:
+    for chat, options in [] if typing else prompts:
         began, seconds = time.perf_counter(), []
         async with aclosing(stream(chat, **options | {"conversation": "bare"})) as pieces:
             async for _ in pieces:
                 seconds.append(time.perf_counter() - began)
         bare.append(seconds[0])
-    traces = [reply.data.trace for reply in hex.events("replies")][1:]
-    raw = [trace.milliseconds["first_token"] / 1000 for trace in traces]
-    print(f"{(await llm.info()).name}; the first turn, with nothing cached: {ours[0]:.1f} s")
-    print(f"First token through Hexflow                 {summary(raw)}")
-    for label, recalls in (("recall nothing", False), ("recall something", True)):
-        if some := [s for s, t in zip(raw, traces, strict=True) if bool(t.recalled) is recalls]:
-            print(f"  {f'the {len(some)} turns that {label}':<42}{summary(some)}")
-    print(f"First word shown, after her emotion tag     {summary(ours[1:])}")
-    print(f"First token of a bare call, same prompts    {summary(bare[1:])}")
-    print(f"All turns through Hexflow, to all bare ones {sum(raw) / sum(bare[1:]):.2f}")
     await hex.stop()
+    return ours, recalled, bare
+
+
+async def real_model(folder):
+    for typing, label in ((False, "sent whole"), (True, f"typed at {KEYS_A_SECOND} keys a second")):
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = shutil.copytree(folder, Path(scratch, "home"))
+            (first, *ours), (_, *recalled), bare = await _talk(copy, typing=typing)
+        print(f"{'First token, ' + label:<44}{summary(ours)}")
+        for kind, recalls in (("nothing", False), ("something", True)):
+            if some := [s for s, r in zip(ours, recalled, strict=True) if r is recalls]:
+                print(f"  {f'the {len(some)} turns that recall {kind}':<42}{summary(some)}")
+        if bare:
+            print(f"  a bare call with the same prompts         {summary(bare[1:])}")
+            print(f"  all turns, to all bare calls              {sum(ours) / sum(bare[1:]):.2f}")
+            print(f"  the first turn, with nothing cached       {first:.1f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from hexflow.agency.growing.review import Review
 from hexflow.agency.mcp.server import ListedServer
 from hexflow.agency.narrating import Narrator
 from hexflow.agency.prompting import Prompter
+from hexflow.agency.reading_ahead import ReadingAhead
 from hexflow.agency.skills.using import Skills
 from hexflow.agency.skills.workshop import Workshop
 from hexflow.agency.summarising import Summaries
@@ -109,6 +110,7 @@ class Engine:
         self.answerer = Answerer(
             self.llm, prompter, self.executive, self.skills, log, say, settings
         )
+        self.reading_ahead = ReadingAhead(self.llm, prompter, self.answerer)
         self.archive = ArchiveSink(home, store, log, say)
         self.plugins = Plugins(settings.plugins, say)
         self.conditions: dict[str, Callable[[], str | None]] = {

@@ -66,6 +66,7 @@ class Operations:
     async def converse(self, message: dict[str, Any], patience: float | None) -> Items:
         self._engine.wake_models()
         self._engine.sight.attend()
+        self._engine.reading_ahead.drop()
         event = cast(Event[Message], event_from_dict(message))
         async with aclosing(self._engine.hub.converse(event, patience=patience)) as answers:
             async for answer in answers:
@@ -81,6 +82,13 @@ class Operations:
             return
         engine.spawn(engine.answerer.warm(conversation, None))
         yield (await engine.llm.info()).name
+
+    async def drafting(self, message: dict[str, Any]) -> Items:
+        """What is typed and not yet sent goes to no server."""
+        engine = self._engine
+        if "respond" in engine.parts and not engine.settings.llm.base_url:
+            engine.spawn(engine.reading_ahead.read(cast(Event[Message], event_from_dict(message))))
+        yield True
 
     async def conversation(self, conversation: str, source: str) -> Items:
         """Her name, and the replies that were never shown in a conversation."""

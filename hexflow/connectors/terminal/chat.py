@@ -53,6 +53,9 @@ class Chat:
         )
         return message_event(message, at=datetime.now(self.zone))
 
+    def drafting(self, text: str) -> None:
+        self.link.ask("drafting", message=self.message(text).as_dict())
+
     def answers(
         self, message: Event[Message], *, patience: float | None = None
     ) -> Generator[Event[Partial | Notice | Reply], None, None]:

@@ -22,6 +22,7 @@ from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Message, Notice, Partial, Reply, addition
 from hexflow.schemas.topics import event_from_dict
 
+DRAFT_SECONDS = 0.7
 _UNASKED_SECONDS = 2
 _HER_STYLES = ("bold ansigreen", "")
 
@@ -97,7 +98,17 @@ class Terminal:
                         print_formatted_text(FormattedText(zip(_HER_STYLES, line, strict=True)))
                         self._chat.shown(reply)
 
+        async def pass_drafts_on() -> None:
+            passed = ""
+            while True:
+                await asyncio.sleep(DRAFT_SECONDS)
+                draft = prompt.default_buffer.text
+                if draft != passed and draft.strip() and not draft.startswith("/"):
+                    with suppress(HexflowError):
+                        self._chat.drafting(passed := draft)
+
         prompt.app.create_background_task(listen())
+        prompt.app.create_background_task(pass_drafts_on())
 
     def _converse(self, message: Event[Message]) -> None:
         with undisturbed():
