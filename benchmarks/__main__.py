@@ -28,6 +28,7 @@ def benchmarks(data: Path, mem0: str | None, pipecat: str | None) -> dict[str, l
         "recall": [locomo, *(["--mem0", mem0] if mem0 else [])],
         "recall_relevance": [],
         "recall_scale": [locomo, "--facts"],
+        "recall_shortlist": [locomo],
         "facts": [],
         "knowing": [],
         "emotion": [data / "goemotions"],

@@ -27,6 +27,8 @@ _OWED = (
     "WHERE addressed AND origin = 'live' AND id NOT IN (SELECT message_id FROM answers)"
 )
 
+LAST_ROW = 2**63 - 1
+
 
 class Store:
     def __init__(self, path: Path, key: bytes, settings: Settings) -> None:
@@ -203,10 +205,18 @@ class Store:
         return self.events(payload, f"{query} ORDER BY at, rowid", (json.dumps(list(ids)),))
 
     def assertions(
-        self, accounts: Collection[str], scope: Scope | None = None
+        self,
+        accounts: Collection[str],
+        scope: Scope | None = None,
+        *,
+        after_row: int = 0,
+        last_row: int = LAST_ROW,
     ) -> list[Event[Assertion]]:
-        query = "SELECT body FROM assertions WHERE account IN (SELECT value FROM json_each(:of))"
-        parameters = {"of": json.dumps(list(accounts))}
+        query = (
+            "SELECT body FROM assertions WHERE account IN (SELECT value FROM json_each(:of)) "
+            "AND rowid > :after AND rowid <= :last"
+        )
+        parameters = {"of": json.dumps(list(accounts)), "after": after_row, "last": last_row}
         if scope is None:
             return self.events(Assertion, query, parameters)
         return self.events(Assertion, f"{query} AND {Scope.SQL}", parameters | scope.parameters())

@@ -52,11 +52,30 @@ class Fact:
 
 def fold(assertions: Iterable[Event[Assertion]]) -> list[Fact]:
     """One person's facts, oldest first. Neither order nor repeats in the input matter."""
-    ordered = sorted({event.id: event for event in assertions}.values(), key=_place)
-    ledger = _Ledger()
-    for _, together in groupby(ordered, key=_message):
-        ledger.hear(list(together))
-    return [period.fact() for period in ledger.periods]
+    folding = Folding()
+    folding.add(assertions)
+    return folding.facts()
+
+
+class Folding:
+    """A fold that can go on, for as long as assertions come in the order of their messages."""
+
+    def __init__(self) -> None:
+        self._ledger = _Ledger()
+        self.last: Event[Assertion] | None = None
+
+    def add(self, assertions: Iterable[Event[Assertion]]) -> bool:
+        """False, with nothing changed, if one belongs before or beside what is folded."""
+        ordered = sorted({event.id: event for event in assertions}.values(), key=_place)
+        if self.last and ordered and _message(ordered[0]) <= _message(self.last):
+            return False
+        for _, together in groupby(ordered, key=_message):
+            self._ledger.hear(list(together))
+        self.last = ordered[-1] if ordered else self.last
+        return True
+
+    def facts(self) -> list[Fact]:
+        return [period.fact() for period in self._ledger.periods]
 
 
 def _message(event: Event[Assertion]) -> tuple[datetime, tuple[str, ...]]:
@@ -86,6 +105,7 @@ class _Period:
     wording: Assertion
     stated: bool
     until: datetime | None = None
+    _fact: Fact | None = None
 
     def add(self, event: Event[Assertion]) -> None:
         self.told.append(event)
@@ -93,6 +113,12 @@ class _Period:
         self.wording = max(event.data, self.wording, key=_fullness)
 
     def fact(self) -> Fact:
+        last = self._fact
+        if not last or (last.until, len(last.assertion_ids)) != (self.until, len(self.told)):
+            last = self._fact = self._summed_up()
+        return last
+
+    def _summed_up(self) -> Fact:
         by_message: dict[object, float] = defaultdict(float)
         for event in self.told:
             message = _message(event)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,8 @@ class Embedder:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer, self._session = open_encoder(folder, folder / "model.onnx")
+        # A message is embedded for the crisis check, for recall, and to be stored.
+        self._vector = lru_cache(16)(self._encoded)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row a text, from its first 256 tokens."""
@@ -71,7 +74,7 @@ class Embedder:
             vectors[row] = self._vector(text)
         return vectors
 
-    def _vector(self, text: str) -> NDArray[np.float32]:
+    def _encoded(self, text: str) -> NDArray[np.float32]:
         encodable = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
         ids = np.array([self._tokenizer.encode(encodable).ids], dtype=np.int64)
         inputs = {

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from hexflow.mind.facts import fold
+from hexflow.mind.facts import Folding, fold
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.learned import Assertion
 from hexflow.senses.facts.rules import read_claims
@@ -199,3 +199,17 @@ def test_neither_order_nor_repeats_matter(sayings, random):
     sources = [id for fact in facts for id in fact.assertion_ids]
     assert len(sources) == len(set(sources))
     assert all(fact.current or fact.since <= fact.until for fact in facts)
+
+
+@seed(1)
+@settings(max_examples=100, deadline=None, database=None)
+@given(st.lists(st.tuples(st.sampled_from(SAYINGS), st.sampled_from(READERS))))
+def test_a_fold_that_goes_on_is_the_same_as_a_whole_one(sayings):
+    folding, events = Folding(), []
+    for day, (text, reader) in enumerate(sayings):
+        new = told(text, day, **reader)
+        assert folding.add(new)
+        events += new
+        assert folding.facts() == fold(events)
+
+    assert not (events and folding.add(events[-1:]))

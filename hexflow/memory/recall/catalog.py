@@ -1,6 +1,7 @@
 """All that ranking needs to know of each memory, apart from its text, as arrays in memory."""
 
 import json
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, TypeVar, get_args
@@ -20,6 +21,7 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _COLUMNS = "number, kind, account, user, conversation, audience, at, importance, traits, length"
 _ROWS_AT_ONCE = 5000
+_FEW = 20
 
 
 def grown(array: NDArray[Scalar], size: int) -> NDArray[Scalar]:
@@ -49,6 +51,7 @@ class Catalog:
         self._alive = np.zeros(0, np.bool_)
         self._in_order: Numbers = np.zeros(0, np.int64)
         self._last = 0
+        self._last_pool: tuple[object, Numbers] | None = None
         self._accounts: dict[str, int] = {}
         self._conversations: dict[str, int] = {}
         self._audiences: dict[str, int] = {}
@@ -66,6 +69,7 @@ class Catalog:
             self._alive[known] = False
             self._write(kept)
             self._in_order = self._in_order[self._alive[self._in_order]]
+            self._last_pool = None
         self.revision = revision
         query = f"SELECT {_COLUMNS} FROM memories WHERE number > ? ORDER BY number LIMIT ?"
         last, added = self._last, []
@@ -73,11 +77,17 @@ class Catalog:
             added.append(self._write(rows))
             last = rows[-1][0]
         if added:
-            self._in_order = self._sorted(np.concatenate([self._in_order, *added]))
+            self._insert(np.concatenate(added))
             self._last = last
 
     def pool(self, *, kind: Kind | None, conversation: str | None, scope: Scope | None) -> Numbers:
         """The memories that a search may see, each conversation's in the order of their time."""
+        asked = kind, conversation, scope
+        if not self._last_pool or self._last_pool[0] != asked:
+            self._last_pool = asked, self._allowed(*asked)
+        return self._last_pool[1]
+
+    def _allowed(self, kind: Kind | None, conversation: str | None, scope: Scope | None) -> Numbers:
         allowed = self._alive.copy()
         if kind:
             allowed &= self.kind == KINDS.index(kind)
@@ -123,11 +133,22 @@ class Catalog:
             self.voices[self._conversations[where]] += bool(who)
         return numbers
 
-    def _sorted(self, numbers: Numbers) -> Numbers:
-        # NumPy orders complex numbers by the real part first, and a stable sort of what is nearly
-        # in order takes one pass. Equal times keep the order of arrival.
-        stream = self.conversation[numbers] * len(KINDS) + self.kind[numbers]
-        return numbers[np.argsort(stream + 1j * self.at[numbers], kind="stable")]
+    def _insert(self, numbers: Numbers) -> None:
+        """Equal times keep the order of arrival."""
+        if len(numbers) > _FEW:
+            # NumPy orders complex numbers by the real part first, and a stable sort of what is
+            # nearly in order takes one pass.
+            numbers = np.concatenate([self._in_order, numbers])
+            stream = self.conversation[numbers] * len(KINDS) + self.kind[numbers]
+            self._in_order = numbers[np.argsort(stream + 1j * self.at[numbers], kind="stable")]
+        else:
+            new = sorted(numbers, key=self._place)
+            places = [bisect(self._in_order, self._place(each), key=self._place) for each in new]
+            self._in_order = np.insert(self._in_order, places, new)
+        self._last_pool = None
+
+    def _place(self, number: int) -> tuple[int, int, float]:
+        return self.conversation[number], self.kind[number], self.at[number]
 
 
 def _coded(codes: dict[str, int], values: Iterable[str]) -> list[int]:

@@ -5,14 +5,13 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from hexflow.home.database import Connection
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.tables import Kind
-from hexflow.memory.store import Store
-from hexflow.mind.facts import Fact, fold
-from hexflow.schemas.event import Event
-from hexflow.schemas.learned import Assertion
+from hexflow.memory.store import LAST_ROW, Store
+from hexflow.mind.facts import Fact, Folding
 
 _PEOPLE_KEPT = 64
 
@@ -67,15 +66,15 @@ def read_found(
 class Biography:
     """One person's facts, as far as a scope may know them."""
 
-    def __init__(self, assertions: list[Event[Assertion]]) -> None:
-        self.facts = facts = fold(assertions)
+    def __init__(self, folding: Folding) -> None:
+        self.facts = facts = folding.facts()
         self.current = sorted(
             (fact for fact in facts if fact.current),
             key=lambda fact: (fact.importance, fact.confidence, fact.since),
             reverse=True,
         )
         """The most important first."""
-        self._user = max(assertions, key=lambda event: event.time).data.user if assertions else ""
+        self._user = folding.last.data.user if folding.last else ""
         self.by_assertion = {id_: fact for fact in facts for id_ in fact.assertion_ids}
         self._outdated: dict[str, list[Fact]] = {}
         for fact in facts:
@@ -109,30 +108,62 @@ def _are_rivals(new: Fact, old: Fact) -> bool:
     return new.slot == old.slot or new.type == old.type
 
 
+@dataclass(frozen=True)
+class _Stamp:
+    """A row's number can be used again after an erasure, so the last row's id is kept too."""
+
+    count: int = 0
+    last_row: int = 0
+    last_id: str = ""
+
+
+@dataclass(frozen=True)
+class _Kept:
+    stamp: _Stamp
+    folding: Folding
+    biography: Biography
+
+
 class Biographies:
-    """Folds a person's assertions again only when they have changed. Safe between threads."""
+    """Folds only those of a person's assertions that are new, if it can. Safe between threads."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._kept: dict[tuple[frozenset[str], Scope | None], tuple[object, Biography]] = {}
+        self._kept: dict[tuple[frozenset[str], Scope | None], _Kept] = {}
 
     def of(self, account: str, scope: Scope | None) -> Biography:
         accounts = self._store.people().accounts(account)
-        # A row's number can be used again after an erasure, so the last row's id is asked too.
-        stamp = self._store.rows(
-            "SELECT total, id FROM (SELECT count(*) AS total, max(rowid) AS last FROM assertions "
-            "WHERE account IN (SELECT value FROM json_each(?))) JOIN assertions ON rowid = last",
-            (json.dumps(sorted(accounts)),),
-        )
         with self._lock:
+            stamp = self._stamp(accounts, LAST_ROW)
             kept = self._kept.pop((accounts, scope), None)
-            if not kept or kept[0] != stamp:
-                kept = stamp, Biography(self._store.assertions(accounts, scope))
+            if not kept or kept.stamp != stamp:
+                folding = self._folded_up_to(stamp.last_row, accounts, scope, kept)
+                kept = _Kept(stamp, folding, Biography(folding))
             self._kept[accounts, scope] = kept
             if len(self._kept) > _PEOPLE_KEPT:
                 del self._kept[next(iter(self._kept))]
-        return kept[1]
+        return kept.biography
+
+    def _folded_up_to(
+        self, row: int, accounts: frozenset[str], scope: Scope | None, kept: _Kept | None
+    ) -> Folding:
+        read = partial(self._store.assertions, accounts, scope, last_row=row)
+        nothing_is_erased = kept and self._stamp(accounts, kept.stamp.last_row) == kept.stamp
+        if kept and nothing_is_erased and kept.folding.add(read(after_row=kept.stamp.last_row)):
+            return kept.folding
+        folding = Folding()
+        folding.add(read())
+        return folding
+
+    def _stamp(self, accounts: frozenset[str], last_row: int) -> _Stamp:
+        rows = self._store.rows(
+            "SELECT total, last, id FROM (SELECT count(*) AS total, max(rowid) AS last "
+            "FROM assertions WHERE account IN (SELECT value FROM json_each(?)) AND rowid <= ?) "
+            "JOIN assertions ON rowid = last",
+            (json.dumps(sorted(accounts)), last_row),
+        )
+        return _Stamp(*rows[0]) if rows else _Stamp()
 
     def folded(self, ranked: Iterable[Found], scope: Scope | None) -> Iterable[Found]:
         """The same, with the best assertion of each fact standing for that fact."""

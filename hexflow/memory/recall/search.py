@@ -24,7 +24,7 @@ from hexflow.memory.recall.relevance import Occasion, choose, portrait
 from hexflow.memory.recall.reranker import Reranker
 from hexflow.memory.recall.subject import subject_of
 from hexflow.memory.recall.tables import Kind
-from hexflow.memory.recall.vectors import ExactIndex, VectorIndex, generation_of
+from hexflow.memory.recall.vectors import BuiltinIndex, VectorIndex, generation_of
 from hexflow.memory.store import Store
 
 __all__ = ["Hit", "Recall"]
@@ -47,7 +47,7 @@ class Recall:
         chosen = settings.recall
         self.meaning = Meaning(chosen, say)
         self.index: VectorIndex = (
-            MilvusIndex(store, chosen, say) if chosen.index == "milvus" else ExactIndex()
+            MilvusIndex(store, chosen, say) if chosen.index == "milvus" else BuiltinIndex()
         )
         self._store = store
         self._reranker = Reranker(say) if chosen.rerank else None

@@ -1,4 +1,4 @@
-"""The vectors in the store, and the built-in index: an exact search over a copy in memory."""
+"""The vectors in the store, and the built-in index: a search over a copy in memory."""
 
 import json
 import secrets
@@ -15,6 +15,8 @@ from hexflow.memory.recall.tables import revised_since
 _ROWS_AT_ONCE = 5000
 # Few enough that a block stays in the processor's cache between widening and multiplying.
 _BLOCK = 256
+_EXACT_UP_TO = 20_000
+_SHORTLIST_SHARE = 0.08
 
 
 class VectorIndex(Protocol):
@@ -89,11 +91,26 @@ def _scales(vectors: Floats) -> Floats:
     return scales
 
 
+def signs_of(vectors: Floats) -> NDArray[np.uint64]:
+    """A bit a dimension."""
+    padded = np.pad(vectors > 0, ((0, 0), (0, -vectors.shape[1] % 64)))
+    return np.packbits(padded, axis=1).view(np.uint64)
+
+
+def shortlist(signs: NDArray[np.uint64], vector: Floats, numbers: Numbers) -> Numbers:
+    """Those whose signs differ least from the vector's, which is far quicker to count."""
+    differences = np.zeros(len(signs), np.int16)
+    for column, word in zip(signs.T, signs_of(vector[None])[0], strict=True):
+        differences += np.bitwise_count(column ^ word)
+    agreement = -differences[numbers].astype(np.float32)
+    return np.sort(numbers[best(agreement, int(len(numbers) * _SHORTLIST_SHARE))])
+
+
 def _unpacked(blobs: Sequence[bytes]) -> Floats:
     return np.frombuffer(b"".join(blobs), np.int8).reshape(len(blobs), -1).astype(np.float32)
 
 
-class ExactIndex:
+class BuiltinIndex:
     """Not safe to share between threads."""
 
     trouble: str | None = None
@@ -102,6 +119,7 @@ class ExactIndex:
         self._generation = ""
         self._rows: NDArray[np.int8] = np.zeros((0, 0), np.int8)
         self._scales: Floats = np.zeros(0, np.float32)
+        self._signs: NDArray[np.uint64] = np.zeros((0, 0), np.uint64)
         self._sequence = self._revision = 0
 
     def refresh(self, db: Connection, generation: str, dimensions: int) -> None:
@@ -109,18 +127,22 @@ class ExactIndex:
             self._start(generation, dimensions)
         (last,) = db.execute("SELECT coalesce(max(number), 0) FROM memories").fetchone()
         self._rows, self._scales = grown(self._rows, last + 1), grown(self._scales, last + 1)
+        self._signs = grown(self._signs, last + 1)
         revised, revision = revised_since(db, self._revision)
         if revised:
             query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT number FROM vectors)"
             rows = db.execute(query, (json.dumps(revised),))
             gone = [number for (number,) in rows if number < len(self._rows)]
-            self._rows[gone] = self._scales[gone] = 0
+            self._rows[gone] = self._scales[gone] = self._signs[gone] = 0
         self._revision = revision
         while saved := vectors_since(db, self._sequence, _ROWS_AT_ONCE):
             numbers, vectors, self._sequence = saved
             self._rows[numbers], self._scales[numbers] = vectors, _scales(vectors)
+            self._signs[numbers] = signs_of(vectors)
 
     def nearest(self, vector: Floats, numbers: Numbers, count: int) -> Numbers:
+        if len(numbers) > _EXACT_UP_TO and count < len(numbers) * _SHORTLIST_SHARE / 8:
+            numbers = shortlist(self._signs, vector, numbers)
         closeness = np.empty(len(numbers), np.float32)
         for start in range(0, len(numbers), _BLOCK):
             block = self._rows.take(numbers[start : start + _BLOCK], axis=0)
@@ -144,6 +166,7 @@ class ExactIndex:
         self._generation = generation
         self._rows = np.zeros((0, dimensions), np.int8)
         self._scales = np.zeros(0, np.float32)
+        self._signs = signs_of(np.zeros((0, dimensions), np.float32))
         self._sequence = self._revision = 0
 
 

@@ -141,3 +141,14 @@ def test_erased_words_and_vectors_are_gone_from_the_decrypted_pages(archive):
     after = archive.pages()
     assert b"heron" in after
     assert [trace for trace in traces if trace in after] == []
+
+
+def test_in_a_large_pool_the_shortlist_holds_the_nearest(archive, monkeypatch):
+    monkeypatch.setattr("hexflow.memory.recall.vectors._EXACT_UP_TO", 10)
+    archive.hear(STORM)
+    archive.hear(*FILLER)
+    archive.embed()
+    archive.recall.warm()
+    (vector,) = archive.recall.meaning.model.for_queries.embed(["a night of thunder"])
+
+    assert archive.recall.index.nearest(vector, np.arange(1, len(FILLER) + 2), 1).tolist() == [1]

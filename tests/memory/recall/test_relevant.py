@@ -145,3 +145,18 @@ def test_a_summary_fits_too_and_not_without_what_has_changed_since(archive):
         text,
         "no longer true since 2026-06-15: lives in York; now lives in Leeds",
     ]
+
+
+def test_her_picture_of_a_person_follows_new_late_and_erased_facts(archive):
+    def job():
+        return archive.relevant("Where do I work?")[0]
+
+    archive.hear("I work at the bakery.", on="2026-03-01", facts=True)
+    assert job() == "works at the bakery"
+    newest = archive.hear("I work at the library now.", on="2026-05-01", facts=True)
+    assert job() == "works at the library"
+    archive.erase(newest)
+    archive.hear("I like tea.", on="2026-06-01", facts=True)
+    assert job() == "works at the bakery"
+    archive.hear("I work at the zoo now.", on="2026-04-01", facts=True)
+    assert job() == "works at the zoo"
