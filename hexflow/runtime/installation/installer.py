@@ -57,6 +57,8 @@ def _commands(origin: Origin, source: str, pins: list[str]) -> list[list[str]]:
     if origin.editable:
         wanted = ["--editable", f"{origin.folder}{extras}", *pins]
     if origin.installer == "pip":
+        if source.startswith("git+file:") and not (extras or origin.editable):
+            wanted = [source, *pins]  # The pip of Python 3.11 takes no name before this scheme.
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-input"]
         # pip leaves a version of the same number alone, whatever its commit.
         again = [] if origin.editable else [[*pip, "--force-reinstall", "--no-deps", *wanted]]
