@@ -1,5 +1,6 @@
 """`hexflow chat` and `hexflow run`."""
 
+import io
 import signal
 import sys
 import threading
@@ -52,9 +53,13 @@ def chat(
 
 def _in_writing(talk: "Chat") -> bool:
     from hexflow.connectors.terminal.chat import chat_through_pipe
+    from hexflow.home.pipes import take_input
     from hexflow.schemas.talk import PATIENCE_SECONDS
 
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not sys.stdin.isatty():
+        lines = io.TextIOWrapper(take_input(), "utf-8-sig", errors="replace", newline="\n")
+        return chat_through_pipe(talk, lines, patience=PATIENCE_SECONDS)
+    if not sys.stdout.isatty():
         return chat_through_pipe(talk, sys.stdin, patience=PATIENCE_SECONDS)
     from hexflow.connectors.terminal.interactive import Terminal
 

@@ -8,7 +8,9 @@ import asyncio
 import hmac
 import json
 import secrets
+import select
 import socket
+import sys
 from collections.abc import AsyncGenerator, Callable, Generator, Mapping
 from contextlib import aclosing, closing, suppress
 from typing import Any
@@ -92,13 +94,27 @@ def _failure(error: Exception) -> dict[str, Any]:
     return {"error": describe(error), "usage": isinstance(error, UsageError)}
 
 
+class _Interruptible(socket.socket):
+    """Windows holds Ctrl-C back for as long as a socket waits, so this one waits in steps."""
+
+    def recv_into(self, *arguments: Any, **options: Any) -> int:
+        while not select.select([self], [], [], 0.1)[0]:
+            pass
+        return super().recv_into(*arguments, **options)
+
+
+_SOCKET = _Interruptible if sys.platform == "win32" else socket.socket
+
+
 class Channel:
     """A request in progress. One thread may read its items while another tells."""
 
     def __init__(self, address: Address, operation: str, arguments: Mapping[str, Any]) -> None:
+        self._connection = _SOCKET()
         try:
-            self._connection = socket.create_connection(("127.0.0.1", address.port))
+            self._connection.connect(("127.0.0.1", address.port))
         except OSError as error:
+            self._connection.close()
             raise EngineGone from error
         self._connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # If this fails, so does reading the items.

@@ -1,11 +1,15 @@
 """Writing files so that a crash or a full disk leaves the old content."""
 
 import os
+import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+_RETRIES = 40 if sys.platform == "win32" else 0
 
 
 def write_private(path: Path, content: bytes) -> None:
@@ -27,7 +31,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
     if os.name == "posix":
@@ -36,3 +40,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to replace or delete a file while a reader or a virus scanner has it open."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.05)
+    change()

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from filelock import FileLock, Timeout
 
-from hexflow.home.files import write_private
+from hexflow.home.files import patiently, write_private
 from hexflow.home.folder import Home
 
 
@@ -30,7 +30,7 @@ class EngineLock:
             self._lock.acquire(timeout=wait)
         except Timeout:
             return False
-        self._address.unlink(missing_ok=True)
+        self._withdraw()
         return True
 
     def publish(self, address: Address) -> None:
@@ -49,5 +49,8 @@ class EngineLock:
         return f"`hexflow {address.command}` (process {address.pid})"
 
     def release(self) -> None:
-        self._address.unlink(missing_ok=True)
+        self._withdraw()
         self._lock.release()
+
+    def _withdraw(self) -> None:
+        patiently(lambda: self._address.unlink(missing_ok=True))

@@ -7,10 +7,11 @@ import json
 import os
 import sys
 import threading
-from typing import cast
+from typing import BinaryIO, cast
 
 from hexflow.connectors.sight.line import shot_event
 from hexflow.connectors.sight.sources import Looks, shots
+from hexflow.home.pipes import take_input
 from hexflow.home.settings import SightSettings
 from hexflow.schemas.control import describe
 from hexflow.schemas.sight import Sense
@@ -20,8 +21,9 @@ def main() -> None:
     # A library that prints must not write into the stream of shots.
     out = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(2, 1)
-    settings, looks = SightSettings.model_validate_json(sys.stdin.buffer.readline()), Looks()
-    threading.Thread(target=_obey, args=[looks], daemon=True).start()
+    orders = take_input()
+    settings, looks = SightSettings.model_validate_json(orders.readline()), Looks()
+    threading.Thread(target=_obey, args=[orders, looks], daemon=True).start()
     try:
         for shot in shots(cast(Sense, sys.argv[1]), settings, looks):
             print(shot_event(shot).as_json(), file=out)
@@ -30,8 +32,8 @@ def main() -> None:
     os._exit(1)
 
 
-def _obey(looks: Looks) -> None:
-    for line in sys.stdin.buffer:
+def _obey(orders: BinaryIO, looks: Looks) -> None:
+    for line in orders:
         looks.put(line.decode().strip())
     # A driver may hold the main thread, and the camera must go dark even so.
     os._exit(0)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
@@ -66,6 +67,7 @@ class Keeper:
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             # Ctrl-C in a chat stops a reply, and must not reach this process.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         orders = cast(asyncio.StreamWriter, child.stdin)
         tasks = [

@@ -6,12 +6,12 @@ It reads one JSON line of orders, and reports in JSON lines: `say`, `progress`, 
 
 import json
 import os
-import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from hexflow.errors import HexflowError
+from hexflow.home.pipes import take_input
 from hexflow.models.embedded.catalogue import Model, resolve
 from hexflow.models.embedded.fetch import fetch, first_that_works
 from hexflow.models.embedded.machine import Machine, starting_order, this_machine, unused_gpu_advice
@@ -87,14 +87,15 @@ class _Child:
             self.report(progress=[label, done, total])
 
 
-def _exit_with_parent() -> None:
-    sys.stdin.buffer.read()
+def _exit_with_parent(orders: BinaryIO) -> None:
+    orders.read()
     os._exit(0)
 
 
 def main() -> None:
-    child = _Child(json.loads(sys.stdin.buffer.readline()))
-    watch = threading.Thread(target=_exit_with_parent)
+    orders = take_input()
+    child = _Child(json.loads(orders.readline()))
+    watch = threading.Thread(target=_exit_with_parent, args=[orders])
     watch.start()
     try:
         _server = child.serve()  # It serves for as long as it is referenced.

@@ -14,6 +14,7 @@ from hexflow.models.progress import Progress
 
 # OpenMP's threads spin for long at each barrier, which crawls when the cores are shared.
 _ENVIRONMENT = {"GOMP_SPINCOUNT": "10000"}
+_ILLEGAL_INSTRUCTION_ON_WINDOWS = 0xC000001D
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class ServerProcess:
 
 
 def _last_words(status: int) -> str:
-    if status == -signal.SIGILL:
+    if status in (-signal.SIGILL, _ILLEGAL_INSTRUCTION_ON_WINDOWS):
         return "This processor is too old for the embedded model. Set llm.base_url to a server."
     return (
         f"The embedded model stopped while starting (status {status}). "
