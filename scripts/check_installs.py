@@ -113,6 +113,9 @@ class Installation:
         elif tool == "uv":
             self.run("uv", "venv", venv)
             self.run("uv", "pip", "install", "--python", venv, wanted)
+        elif tool == "uv sync":
+            self.run("git", "clone", wanted.removeprefix("git+"), "own")
+            self.run("uv", "sync", "--no-dev", "--project", "own", UV_PROJECT_ENVIRONMENT=str(venv))
         else:
             self.run("uv", "tool", "install", wanted)
 
@@ -178,7 +181,7 @@ def upgrades(her, sources):
 
 
 def try_checks(her):
-    expect("messages", her.hexflow("analytics", "check"))
+    expect("checks passed", her.hexflow("analytics", "check"))
 
 
 def try_desktop(her):
@@ -271,7 +274,10 @@ def check(sources, llm, folder, *, tool, source, extras=()):
 def all_checks():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = tuple(project["optional-dependencies"])
-    checks = {"git-uv-tool": partial(check, tool="uv tool", source="git")}
+    checks = {
+        "clone-uv": partial(check, tool="uv sync", source="git"),
+        "git-uv-tool": partial(check, tool="uv tool", source="git"),
+    }
     for tool in ("uv", "pip"):
         for source in ("wheel", "sdist", "git"):
             checks[f"{source}-{tool}"] = partial(check, tool=tool, source=source)

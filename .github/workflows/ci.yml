@@ -34,7 +34,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - name: Install, chat, upgrade and go back
-        run: uv run scripts/check_installs.py wheel-uv sdist-pip git-pip git-uv-tool
+        run: uv run scripts/check_installs.py clone-uv wheel-uv sdist-pip git-pip git-uv-tool
       - name: Install the extras that need no system library
         if: ${{ !cancelled() }}
         run: uv run scripts/check_installs.py checks mcp milvus research telegram
