@@ -22,7 +22,8 @@ Priority = Literal["urgent", "usual", "spare time"]
 BATCH = 100
 _MOST_LIVE = 4096
 _SPARE_AFTER_SECONDS = 0.1
-_HEAD_START_SECONDS = 0.03
+_HEAD_START_SECONDS = 0.07
+_SOUND_HEAD_START_SECONDS = 0.03
 _REST_SECONDS = 0.25
 
 
@@ -134,11 +135,11 @@ class Feed(DynamicSource[Batch], StatelessSourcePartition[Batch]):
         records = [self._live[flow].popleft() for _ in range(len(self._live[flow]))]
         for event in (record.event for record in records):
             draft = event.data if isinstance(event, Event) else None
-            # Her first sound gets the same head start as her prompt.
+            # Her first sound gets a head start too.
             if isinstance(draft, Partial) and draft.aloud and draft.reply_id != self._voiced:
                 self._voiced = draft.reply_id
-                if now > self._voiced_at + 2 * _HEAD_START_SECONDS:
-                    self._voiced_at, self._usual_from = now, now + _HEAD_START_SECONDS
+                if now > self._voiced_at + 2 * _SOUND_HEAD_START_SECONDS:
+                    self._voiced_at, self._usual_from = now, now + _SOUND_HEAD_START_SECONDS
 
         def rest(may_wait: bool) -> None:
             self._rests_until[flow] = now + _REST_SECONDS * may_wait
