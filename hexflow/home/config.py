@@ -60,10 +60,14 @@ def _validated(values: dict[str, Any], path: Path, origins: Mapping[str, str]) -
     origin = origins.get(name, str(path))
     if problem["type"] != "extra_forbidden":
         why = problem["msg"].removeprefix("Value error, ")
-        raise UsageError(f"{origin}: {name} is wrong: {why[0].lower()}{why[1:]}.")
+        raise _refusal(f"{origin}: {name} is wrong: {why[0].lower()}{why[1:]}.")
     if isinstance(table := values.get(name), dict) and table:
         name = f"{name}.{next(iter(table))}"
-    name = " ".join(name.splitlines())
     close = difflib.get_close_matches(name, setting_names(), n=1, cutoff=0.75)
     hint = f"Did you mean {close[0]}?" if close else "docs/settings.md lists them."
-    raise UsageError(f"{origin}: {name} is not a setting. {hint}")
+    raise _refusal(f"{origin}: {name} is not a setting. {hint}")
+
+
+def _refusal(message: str) -> UsageError:
+    """A quoted key can hold a line break."""
+    return UsageError(" ".join(message.splitlines()))

@@ -27,6 +27,7 @@ _TAG_OR_CODE = re.compile(rf"(?P<code>{_CODE})|(?<!\w){_TAG}:?[ \t]*", re.S | re
 _SENTENCE_START = re.compile(r"(?:\A|[.!?…~*\]\n:])\s*\Z")
 _UNDECIDED = re.compile(r"(?:\[[^\[\]\n]{0,50}\]?|</?[a-z]{0,9})\Z", re.I)
 _OPEN_CODE = re.compile(rf"(?P<code>{_CODE})|`[^`\n]*\Z", re.S)
+_TAG_CUT_SHORT = re.compile(r"\[[^\]\n]{0,20}\s*")
 _EDITORIAL = frozenset({"sic", "citation", "redacted", "optional"})
 END_OF_THOUGHT = "</think>"
 
@@ -51,12 +52,14 @@ def speech_in(output: str, *, name: str, finished: bool, note: Collection[str] =
     for echo in echoes:
         text = text.replace(echo, "")
     if not finished:
-        text = _UNDECIDED.sub("", _OPEN_CODE.sub(lambda match: match["code"] or "", text))
+        text = _UNDECIDED.sub("", _without_open_code(text))
         for opening in re.finditer(r"\(", text):
             if any(echo.startswith(text[opening.start() :]) for echo in echoes):
                 text = text[: opening.start()]
                 break
-    elif re.fullmatch(r"\[[^\]\n]{0,20}", text):
+        # What is held back may have closed a piece of code.
+        text = _without_open_code(text)
+    if _TAG_CUT_SHORT.fullmatch(text):
         text = ""
     emotions: list[str] = []
 
@@ -82,6 +85,10 @@ def reasons_untagged(output: str) -> bool:
 
 def _without_blocks(output: str) -> str:
     return _HIDDEN_BLOCK.sub(lambda match: match["code"] or "", output)
+
+
+def _without_open_code(text: str) -> str:
+    return _OPEN_CODE.sub(lambda match: match["code"] or "", text)
 
 
 def _is_tag(match: re.Match[str]) -> bool:

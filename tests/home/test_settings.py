@@ -34,6 +34,7 @@ def test_the_environment_overrides_the_file(config):
         ('[owner]\ntimezone = "Mars/Base"', {}, "not an IANA zone"),
         ('[llm]\nbase_url = "localhost:80"', {}, "starts with http://"),
         ('[api]\n"a\\nb" = 1', {}, "api.a b is not a setting"),
+        ('[mcp.servers.a]\n"b\\nc" = 1', {}, "mcp.servers is wrong: a.b c"),
         pytest.param("api.port = " + "9" * 5000, {}, "endless number", id="endless"),
         ("[api\n", {}, "not valid TOML.*line 1"),
     ],

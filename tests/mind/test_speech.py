@@ -24,6 +24,8 @@ CASES = [
     ("Use a[i] and b[happy], see [1] [sic].", "Use a[i] and b[happy], see [1] [sic].", ()),
     ("[docs](https://example.org) say 1 < 2", "[docs](https://example.org) say 1 < 2", ()),
     ("```\nx = [happy]\n<think>\n```", "```\nx = [happy]\n<think>\n```", ()),
+    ("Try `[sad] or a[` here", "Try `[sad] or a[` here", ()),
+    ("[sm\n", "", ()),
     ("Try `[sad]` here", "Try `[sad]` here", ()),
 ]
 
