@@ -224,8 +224,18 @@ print(read_text(file.getvalue()))
 
 
 def try_sight(her):
-    her.run(her.python, "-c", "from PIL import Image; Image.new('RGB', (99, 99)).save('dark.png')")
-    expect("no gesture", her.hexflow("sense", "video", "dark.png"))
+    """Without the expression model, since the one that the tests cache needs another package."""
+    preparing = """
+import shutil
+from PIL import Image
+from hexflow.senses.sight.models import find_models
+Image.new("RGB", (99, 99)).save("dark.png")
+models = find_models(None, print)
+for model in (models.face, models.hands):
+    shutil.copy(model, ".")
+"""
+    her.run(her.python, "-c", preparing)
+    expect("no gesture", her.hexflow("sense", "video", "dark.png", HEXFLOW_SIGHT__MODELS="."))
 
 
 def try_telegram(her):
