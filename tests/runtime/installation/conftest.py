@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from hexflow.home.config import save_settings
 from hexflow.home.folder import Home
-from hexflow.home.settings import save_settings
 from hexflow.models.downloads import models_folder
 from tests.fakes.service_programs import ServicePrograms
 from tests.harness import Household
