@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 import time
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -202,6 +202,10 @@ def message_event(message: Message, *, at: datetime) -> Event[Message]:
             f"The message has {len(message.text):,} characters, and the limit is "
             f"{MAX_MESSAGE_CHARACTERS:,}. Send it in parts."
         )
+    offset = at.utcoffset() or timedelta()
+    # No zone of today has such an offset, and SQLite cannot read it.
+    if abs(offset) > timedelta(hours=14) or offset % timedelta(minutes=1):
+        at = at.astimezone(UTC)
     event_id = derive_id(Message.TYPE, message.conversation, message.source_id)
     return Event(event_id, at, message.conversation, message)
 

@@ -10,10 +10,12 @@ from playwright.async_api import expect
 
 from hexflow.errors import HexflowError, UsageError
 from hexflow.log.interface import Tombstone
+from hexflow.runtime.browsing import Browsing
 from hexflow.runtime.panels import panel_operations
 from hexflow.runtime.panels.charting import MOST_POINTS
 from hexflow.schemas.event import Event
 from hexflow.schemas.inner import Appraisal
+from hexflow.schemas.talk import message_event
 from hexflow.web.avatar.wardrobe import Wardrobe
 from tests.harness import message
 
@@ -35,6 +37,19 @@ async def test_charts_are_thinned_and_end_at_the_present_score(hex):
 
     assert len(day["mood"]) < len(series["mood"]) <= MOST_POINTS
     assert series["relationships"][0]["points"][-1][1] == her["relationships"][0]["score"]
+
+
+@pytest.mark.parametrize("time", ["2026-03-02T12:00+23:59", "1930-03-02T12:00+00:19:32"])
+async def test_an_offset_that_no_zone_has_today_breaks_neither_chart_nor_report(hex, time):
+    at = datetime.fromisoformat(time)
+    await hex.submit(message_event(message("Thanks for the tip!").data, at=at))
+    await hex.settle()
+
+    (series,) = await asked(hex, "inner_series", days=0)
+    (report,) = [page async for page in Browsing(hex.engine).report()]
+
+    assert hex.events("messages")[0].time == at
+    assert "mood" in series and "<html" in report
 
 
 async def test_pages_give_each_kept_event_once_and_never_sound(hex):
