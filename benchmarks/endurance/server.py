@@ -54,7 +54,7 @@ class Server:
 
     def play(self, number, *, may_kill):
         """Whatever else a round holds happens during its talk."""
-        day, is_kill = number % WEEK, may_kill and number % WEEK == 2
+        day, is_kill = number % WEEK, may_kill and number % (2 * WEEK) == 2
         leaver = self._leaver() if number % _MONTH == 18 else None
         present = [person for person in PEOPLE if person != leaver]
         talk = [(self._chance.choice(present), self._lines.usual()) for _ in range(self._per_round)]

@@ -50,6 +50,7 @@ from hexflow.runtime.sharing import Sharing
 from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage import open_storage
 from hexflow.runtime.toolboxes import toolboxes
+from hexflow.runtime.trimming import keep_trimming
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD
 from hexflow.schemas.talk import Origin
@@ -350,6 +351,7 @@ async def running_engine(
         stack.push_async_callback(engine._close)
         await engine._expire()
         engine.spawn(engine._keep_up())
+        engine.spawn(keep_trimming())
         engine.spawn(engine.persona.watch())
         if "respond" in parts and answers == "live" and settings.agency.plan != "never":
             for name in settings.mcp.servers:
