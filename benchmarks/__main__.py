@@ -25,6 +25,7 @@ def benchmarks(data: Path, mem0: str | None, pipecat: str | None) -> dict[str, l
         "workers": [],
         "crowd": [],
         "crashes": [],
+        "endurance": ["soak", "--video", data / "head" / "head_nodding.mp4"],
         "recall": [locomo, *(["--mem0", mem0] if mem0 else [])],
         "recall_relevance": [],
         "recall_scale": [locomo, "--facts"],
