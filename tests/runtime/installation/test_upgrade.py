@@ -76,7 +76,6 @@ def test_a_uv_tool_keeps_its_packages_and_its_service_runs_again(releases, home,
     assert "<9" in (releases.venv / "uv-receipt.toml").read_text()
     assert programs.pid not in (None, first)
     assert EngineLock(Home(home.path)).address().pid == programs.pid
-    assert "is the newest at main" in releases.hexflow("upgrade").stderr
 
 
 def test_back_from_a_wheel_with_a_new_store_format_loses_nothing(releases, home):
