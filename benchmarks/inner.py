@@ -15,7 +15,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from benchmarks.inner_cases import EVIDENCE, PRESSURE, SCENES, VINYL
-from hexflow.agency import prompting
+from hexflow.agency.replies import prompting
 from hexflow.flows import mind
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.schemas.inner import Reflection

@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from hexflow.agency.call import Call
+from hexflow.agency.replies.call import Call
 from hexflow.home.config import load_settings
 from hexflow.home.folder import Home
 from hexflow.runtime.engine import running_engine

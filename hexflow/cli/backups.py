@@ -19,8 +19,8 @@ def backup(
 ) -> None:
     """Write an encrypted backup, and print its path. She may be running."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.backups import backup_folder, write_backup
-    from hexflow.runtime.storage import open_log
+    from hexflow.runtime.storage.backups import backup_folder, write_backup
+    from hexflow.runtime.storage.opening import open_log
 
     home = Home.find()
     settings = home.settings()
@@ -40,7 +40,7 @@ def restore(
 ) -> None:
     """Verify a backup and go back to it. What has been erased since stays erased."""
     from hexflow.home.folder import Home
-    from hexflow.runtime import backups
+    from hexflow.runtime.storage import backups
 
     aside = backups.restore(
         Home.find(),

@@ -9,7 +9,7 @@ from hexflow.connectors.terminal.screen import one_line, print_json
 def doctor(as_json: AsJson = False) -> None:
     """Check every part, and say how to mend what is wrong."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.checks import findings
+    from hexflow.runtime.doctor.checks import findings
 
     healthy = True
     for finding in findings(Home.find()):

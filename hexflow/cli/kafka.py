@@ -26,7 +26,7 @@ def create(as_json: AsJson = False) -> None:
 
 def migrate() -> None:
     """Move this home's embedded log to Kafka. If it is cut short, run it again."""
-    from hexflow.runtime import kafka
+    from hexflow.runtime.storage import kafka
 
     def report(done: int, total: int) -> None:
         if done % 20_000 == 0:

@@ -120,11 +120,11 @@ def print_state(now: dict[str, Any], *, as_json: bool) -> None:
 
 def rebuild() -> None:
     """Make the store again from the log. It calls no language model."""
-    from hexflow.runtime import storage
+    from hexflow.runtime.storage import opening
 
     with session("rebuild") as engine:
         with progress_bar("Reading the log") as report:
-            count = storage.rebuild(engine.home, engine.settings, report)
+            count = opening.rebuild(engine.home, engine.settings, report)
         wait_until_recallable(engine)
     say(f"Rebuilt the store from {count:,} events.")
 

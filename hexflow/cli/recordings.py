@@ -36,7 +36,7 @@ def export(
     from hexflow.log.sieve import Sieve, moment
     from hexflow.runtime.replay.export import exported
     from hexflow.runtime.replay.recording import write_recording
-    from hexflow.runtime.storage import open_log
+    from hexflow.runtime.storage.opening import open_log
 
     home = Home.find()
     settings = home.settings()
@@ -55,8 +55,8 @@ def export(
 def record(file: Target) -> None:
     """Record all that happens from now until Ctrl-C, the short-lived topics too."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.inspection import live_events
     from hexflow.runtime.replay.recording import write_live
+    from hexflow.runtime.storage.inspection import live_events
 
     is_stopping = is_waiting = False
     failure: HexflowError | None = None
@@ -135,7 +135,7 @@ def replay(
 
 
 def _header(home: "Home") -> "Header":
-    from hexflow.runtime.persona_file import PersonaFile
+    from hexflow.runtime.persona.file import PersonaFile
     from hexflow.runtime.replay.recording import Header
 
     return Header.of(home.settings(), PersonaFile(home, say).current())

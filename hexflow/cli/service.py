@@ -84,7 +84,7 @@ def restart() -> None:
 
 def _start(service: "Service") -> None:
     from hexflow.runtime.installation.service.starting import start_and_wait
-    from hexflow.runtime.storage import sole_use
+    from hexflow.runtime.storage.opening import sole_use
 
     if not service.is_running():
         with sole_use(service.home, "use `hexflow service start`"):

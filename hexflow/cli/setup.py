@@ -33,7 +33,7 @@ def setup(
 
     home = Home.find()
     if recover:
-        from hexflow.runtime.storage import recover_key
+        from hexflow.runtime.storage.opening import recover_key
 
         recover_key(home, _secret("Recovery key"))
         print("That is this home's key, and it is stored again.")
@@ -93,7 +93,7 @@ def _model(home: "Home") -> None:
 
 def _server(home: "Home") -> None:
     from hexflow.home.config import save_settings
-    from hexflow.runtime.checks import model_in_use
+    from hexflow.runtime.doctor.checks import model_in_use
 
     llm = home.settings().llm
     address = _answer(

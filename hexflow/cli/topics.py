@@ -31,7 +31,7 @@ _TAIL_SECONDS = 0.2
 def list_topics(as_json: AsJson = False) -> None:
     """Count each topic's events, and those that its slowest reader has yet to handle."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.inspection import topic_counts
+    from hexflow.runtime.storage.inspection import topic_counts
 
     with closing(topic_counts(Home.find())) as readings:
         counts = next(readings)
@@ -49,7 +49,7 @@ def top(as_json: AsJson = False) -> None:
     from rich.table import Table
 
     from hexflow.home.folder import Home
-    from hexflow.runtime.inspection import topic_counts
+    from hexflow.runtime.storage.inspection import topic_counts
 
     readings = topic_counts(Home.find())
     before, then = next(readings), time.monotonic()
@@ -109,8 +109,8 @@ def _events(
     from hexflow.home.folder import Home
     from hexflow.log.interface import Unreadable
     from hexflow.log.sieve import Sieve, moment
-    from hexflow.runtime.inspection import live_events, short_lived
-    from hexflow.runtime.storage import open_log
+    from hexflow.runtime.storage.inspection import live_events, short_lived
+    from hexflow.runtime.storage.opening import open_log
     from hexflow.schemas.topics import event_from_dict, topic_named
 
     topic, home = topic_named(name), Home.find()

@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
-from hexflow.agency.guarding import fit_to_send
+from hexflow.agency.replies.guarding import fit_to_send
 from hexflow.agency.skills.using import Skills
-from hexflow.connectors.linking import LinkCodes
+from hexflow.connectors.bots.linking import LinkCodes
 from hexflow.errors import HexflowError, StorageError
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Watcher

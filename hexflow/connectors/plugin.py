@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hexflow.connectors.backoff import backoff
+from hexflow.connectors.bots.backoff import backoff
+from hexflow.connectors.bots.outbox import follow_outbox
 from hexflow.connectors.hub import Hub, Outbound
-from hexflow.connectors.outbox import follow_outbox
 from hexflow.errors import HexflowError
 from hexflow.schemas.control import describe
 from hexflow.schemas.event import Event, holds

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.noticing import Noticer
+from hexflow.agency.sight.noticing import Noticer
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.memory.store import Store
 from hexflow.schemas.inner import Nature

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hexflow.agency.answering import Answerer
-from hexflow.agency.reviewing import Reviews
+from hexflow.agency.background.reviewing import Reviews
+from hexflow.agency.replies.answering import Answerer
 from hexflow.flows.steps import Events, Wiring, guarded, stateful
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm

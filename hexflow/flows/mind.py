@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 
-from hexflow.agency.clock import Clock
-from hexflow.agency.guarding import fit_to_send
-from hexflow.agency.narrating import Narrator
+from hexflow.agency.background.clock import Clock
+from hexflow.agency.background.narrating import Narrator
+from hexflow.agency.replies.guarding import fit_to_send
 from hexflow.errors import StorageError
 from hexflow.flows.feed import Batch
 from hexflow.flows.steps import Wiring, stateful

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.answering import Answerer
-from hexflow.agency.conversations import Conversations
-from hexflow.agency.guarding import Watch
+from hexflow.agency.replies.answering import Answerer
+from hexflow.agency.replies.conversations import Conversations
+from hexflow.agency.replies.guarding import Watch
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.memory.store import Store
 from hexflow.schemas.talk import Origin

@@ -1,8 +1,8 @@
 """webcam.frames, screen.captures -> perception, the gaze, and what came of a look"""
 
-from hexflow.agency.seeing import Seer
-from hexflow.agency.sight_models import SightModels
-from hexflow.agency.switchboard import Switchboard
+from hexflow.agency.sight.models import SightModels
+from hexflow.agency.sight.seeing import Seer
+from hexflow.agency.sight.switchboard import Switchboard
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import CAPTURES, COMMANDS, FRAMES, MESSAGES

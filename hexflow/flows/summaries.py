@@ -1,6 +1,6 @@
 """old messages -> summaries"""
 
-from hexflow.agency.summarising import Summaries
+from hexflow.agency.background.summarising import Summaries
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.listening import Listener
-from hexflow.agency.voice_models import VoiceModels
-from hexflow.agency.voicing import Voicer
+from hexflow.agency.voice.listening import Listener
+from hexflow.agency.voice.models import VoiceModels
+from hexflow.agency.voice.voicing import Voicer
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.topics import AUDIO, PARTIALS, REPLIES, SPEECH

@@ -7,18 +7,18 @@ from dataclasses import asdict
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from hexflow.agency.answering import Answerer
-from hexflow.agency.executive import Executive
+from hexflow.agency.background.narrating import Narrator
+from hexflow.agency.background.summarising import Summaries
 from hexflow.agency.growing.drafts import Drafts
 from hexflow.agency.growing.review import Review
 from hexflow.agency.mcp.server import ListedServer
-from hexflow.agency.narrating import Narrator
-from hexflow.agency.prompting import Prompter
-from hexflow.agency.reading_ahead import ReadingAhead
+from hexflow.agency.replies.answering import Answerer
+from hexflow.agency.replies.prompting import Prompter
+from hexflow.agency.replies.reading_ahead import ReadingAhead
 from hexflow.agency.skills.using import Skills
 from hexflow.agency.skills.workshop import Workshop
-from hexflow.agency.summarising import Summaries
-from hexflow.agency.voice_models import VoiceModels
+from hexflow.agency.tasks.executive import Executive
+from hexflow.agency.voice.models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.errors import HexflowError, StorageError
 from hexflow.flows import context, facts, mind, plugin, sentiment, sight, voice
@@ -38,17 +38,17 @@ from hexflow.memory.recall.search import Recall
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
-from hexflow.runtime.archiving import ArchiveSink
-from hexflow.runtime.backups import back_up_daily
 from hexflow.runtime.dataflow import DataflowThread
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
-from hexflow.runtime.persona_editing import PersonaEditor
-from hexflow.runtime.persona_file import PersonaFile
+from hexflow.runtime.persona.editing import PersonaEditor
+from hexflow.runtime.persona.file import PersonaFile
 from hexflow.runtime.plugins import Plugins
 from hexflow.runtime.sharing import Sharing
 from hexflow.runtime.sight import Sight
-from hexflow.runtime.storage import open_storage
+from hexflow.runtime.storage.archiving import ArchiveSink
+from hexflow.runtime.storage.backups import back_up_daily
+from hexflow.runtime.storage.opening import open_storage
 from hexflow.runtime.toolboxes import toolboxes
 from hexflow.runtime.trimming import keep_trimming
 from hexflow.schemas.control import command_event

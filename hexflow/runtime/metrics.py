@@ -10,7 +10,7 @@ from prometheus_client import (
 )
 
 from hexflow.runtime.engine import Engine
-from hexflow.runtime.inspection import lag
+from hexflow.runtime.storage.inspection import lag
 from hexflow.schemas.control import DeadLetter
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.talk import Notice, Reply

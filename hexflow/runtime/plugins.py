@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from importlib.metadata import entry_points
 from typing import Any
 
-from hexflow.connectors.backoff import backoff
+from hexflow.connectors.bots.backoff import backoff
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.plugin import Connection
 from hexflow.errors import UsageError

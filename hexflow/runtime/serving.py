@@ -6,19 +6,19 @@ from functools import partial
 
 from fastapi import FastAPI
 
-from hexflow.agency.switchboard import SENSES
+from hexflow.agency.sight.switchboard import SENSES
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.http.app import create_app
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.http.server import http_server
-from hexflow.connectors.reception import Reception
 from hexflow.connectors.sight.websocket import sight_route
 from hexflow.connectors.telegram.bot import TelegramBot
 from hexflow.connectors.voice.websocket import voice_route
-from hexflow.runtime.calling import ready_to_talk
-from hexflow.runtime.console import console_operations
+from hexflow.runtime.console.offered import console_operations
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.metrics import Metrics
+from hexflow.runtime.operations.calling import ready_to_talk
 from hexflow.schemas.talk import OWNER, private
 from hexflow.web.avatar.routes import Stage, avatar_routes
 from hexflow.web.avatar.wardrobe import Wardrobe

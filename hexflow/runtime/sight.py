@@ -5,8 +5,8 @@ import socket
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from hexflow.agency.sight_models import SightModels
-from hexflow.agency.switchboard import SENSES, Switchboard
+from hexflow.agency.sight.models import SightModels
+from hexflow.agency.sight.switchboard import SENSES, Switchboard
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.sight.keeper import Keeper
 from hexflow.connectors.sight.ports import Ports

@@ -1,4 +1,4 @@
-from hexflow.agency.prompting import _shortened
+from hexflow.agency.replies.prompting import _shortened
 from hexflow.mind.turns import with_note
 from hexflow.mind.window import Exchange
 

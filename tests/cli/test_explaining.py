@@ -7,7 +7,7 @@ from fastapi import HTTPException
 
 from hexflow.connectors.http.rates import Rates
 from hexflow.flows import facts
-from hexflow.runtime.retrying import Retrying
+from hexflow.runtime.operations.retrying import Retrying
 from tests.fakes.llm_server import Status
 from tests.harness import Household
 from tests.tasks import script_task

@@ -8,8 +8,8 @@ import pytest
 
 from hexflow.home.folder import Home
 from hexflow.mind.persona import parse_persona
-from hexflow.runtime.persona_file import default_persona
-from hexflow.runtime.persona_history import PersonaHistory
+from hexflow.runtime.persona.file import default_persona
+from hexflow.runtime.persona.history import PersonaHistory
 from tests.cards import MOTH, PIXELS, card, cards_in, picture, text_chunk
 from tests.harness import eventually, prompt_text, soon
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hexflow.connectors.naming import calls_by_name
+from hexflow.connectors.bots.naming import calls_by_name
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from PIL import Image
 
-from hexflow.connectors import revisions
-from hexflow.connectors.attachments import Attachment, open_attachments
-from hexflow.connectors.personal import Personal
+from hexflow.connectors.bots import revisions
+from hexflow.connectors.bots.attachments import Attachment, open_attachments
+from hexflow.connectors.bots.personal import Personal
 from hexflow.errors import UsageError
 from hexflow.runtime.serving import reception_of
 from hexflow.schemas.control import command_event

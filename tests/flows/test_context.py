@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hexflow.agency import noticing
-from hexflow.agency.looking import current_context
+from hexflow.agency.sight import noticing
+from hexflow.agency.sight.looking import current_context
 from hexflow.memory.forgetting import plan_words, whole_words
 from hexflow.schemas.event import Event
 from hexflow.schemas.sight import KEY, Capture, Look, Observation, Seen, Switch

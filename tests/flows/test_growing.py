@@ -11,8 +11,8 @@ from hexflow.agency.growing.wishes import Wish, wish_in
 from hexflow.agency.growing.writing import NO_REAL_TEST
 from hexflow.errors import UsageError
 from hexflow.mind.persona import parse_persona
-from hexflow.runtime.persona_editing import PersonaEditor
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.editing import PersonaEditor
+from hexflow.runtime.persona.file import default_persona
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD, Profile
 from hexflow.schemas.talk import OWNER, named_account
@@ -159,11 +159,11 @@ def test_an_edit_leaves_the_rest_of_the_file(entry):
 
 
 async def test_a_patch_is_written_out_and_never_applied(grown, llm):
-    source = patches.PACKAGE / "agency/executive.py"
+    source = patches.PACKAGE / "agency/tasks/executive.py"
     before = source.read_bytes()
     llm.answer_background = json.dumps({"old": "Fine, I've dropped it.", "new": "Dropped."})
 
-    words = await agreed(grown, "Patch your source: shorten the line in agency/executive.py")
+    words = await agreed(grown, "Patch your source: shorten the line in agency/tasks/executive.py")
 
     patch = grown.home.path / re.search(r"patches/\w+\.patch", words)[0]
     subprocess.run(["git", "apply", "--check", patch], cwd=patches.PACKAGE.parent, check=True)

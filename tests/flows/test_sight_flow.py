@@ -9,11 +9,11 @@ import psutil
 import pytest
 from PIL import Image
 
-from hexflow.agency import noticing
-from hexflow.agency.looking import current_context, may_show_pictures
+from hexflow.agency.sight import noticing
+from hexflow.agency.sight.looking import current_context, may_show_pictures
 from hexflow.connectors.sight.line import shot_event
 from hexflow.home.settings import Settings
-from hexflow.runtime.sensing import Sensing
+from hexflow.runtime.operations.sensing import Sensing
 from hexflow.schemas.sight import Capture, Frame, Observation
 from tests.harness import decrypted_pages, prompt_text, soon
 

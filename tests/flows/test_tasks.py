@@ -82,7 +82,7 @@ async def test_native_tool_calls_are_used_until_the_server_refuses_them(hex, llm
 
 @pytest.mark.parametrize(("acts_outside", "again"), [(True, []), (False, ["slow"])])
 async def test_a_restart_repeats_no_side_effect(hex, llm, acts_outside, again, monkeypatch):
-    monkeypatch.setattr("hexflow.agency.task._GRACE_SECONDS", 0)
+    monkeypatch.setattr("hexflow.agency.tasks.task._GRACE_SECONDS", 0)
     runs = give(hex, acts_outside=acts_outside)
     script_task(llm, RED, ("paint", {"colour": "slow"}))
     await hex.submit(message("Paint the shed"))

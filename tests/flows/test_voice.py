@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from hexflow.errors import HexflowError
-from hexflow.runtime.minding import Minding
+from hexflow.runtime.operations.minding import Minding
 from hexflow.runtime.replay.player import play, stage
 from hexflow.runtime.replay.recording import Header, open_recording, write_recording
 from hexflow.schemas.event import Event

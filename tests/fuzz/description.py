@@ -6,7 +6,7 @@ from pydantic import create_model
 
 from hexflow.connectors.http.app import Posted
 from hexflow.connectors.http.completions import Completion
-from hexflow.runtime.console import console_operations
+from hexflow.runtime.console.offered import console_operations
 from hexflow.runtime.metrics import Metrics
 from hexflow.runtime.serving import app_of
 from hexflow.schemas.control import Erasure

@@ -6,7 +6,7 @@ import struct
 import zipfile
 from importlib.resources import files
 
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from hexflow.web.avatar.mapping import DEFAULT
 from tests.cards import MOTH, card, picture, text_chunk
 

@@ -3,8 +3,8 @@
 import math
 import re
 
+from hexflow.connectors.bots.splitting import split
 from hexflow.connectors.discord.calls.rtp import parse
-from hexflow.connectors.splitting import split
 from hexflow.mind.aloud.pieces import next_end
 from hexflow.mind.aloud.speakable import speakable
 from hexflow.mind.arithmetic import worked_out

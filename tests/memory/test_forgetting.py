@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hexflow.connectors.desk import Desk
+from hexflow.connectors.bots.desk import Desk
 from hexflow.memory.facts import fact_records
 from hexflow.memory.forgetting import plan_words, whole_words
 from hexflow.schemas.control import Pin

@@ -13,7 +13,7 @@ from hexflow.mind.cards.mapping import card_of, persona_of
 from hexflow.mind.cards.png import BadCard
 from hexflow.mind.macros import expanded
 from hexflow.mind.persona import as_yaml, parse_persona
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from tests.cards import MOTH, card, cards_in, chunk, chunks_of, picture, text_chunk
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "data" / "cards"

@@ -2,7 +2,7 @@ import pytest
 
 from hexflow.mind.cues import NEVER_TOLD, NOT_HUMAN, UNKNOWN, cue_for
 from hexflow.mind.persona import parse_persona
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from hexflow.senses.emotion import EmotionReader
 
 HEX = parse_persona(default_persona())

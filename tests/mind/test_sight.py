@@ -7,7 +7,7 @@ from hexflow.mind.persona import parse_persona
 from hexflow.mind.sight.context import Senses
 from hexflow.mind.sight.remarks import Remarker
 from hexflow.mind.sight.wording import look_asked
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Sentiment
 from hexflow.schemas.sight import KEY, Capture, Context, Frame, Observation

@@ -7,7 +7,7 @@ from hexflow.mind.persona import parse_persona
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.turns import spoken
 from hexflow.mind.window import Exchange, Frame, Window
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from tests.harness import message
 
 OPENING = parse_persona(default_persona()).opening()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hexflow.home.settings import BackupSettings
-from hexflow.runtime.backups import back_up_daily
+from hexflow.runtime.storage.backups import back_up_daily
 from tests.harness import Household, decrypted_pages
 
 

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hexflow.agency import conversations
-from hexflow.agency.conversations import Conversations
+from hexflow.agency.replies import conversations
+from hexflow.agency.replies.conversations import Conversations
 from tests.fakes.llm_server import Hang
 from tests.harness import message, soon
 from tests.kills import kill_under_load

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from fastapi import HTTPException
 
-from hexflow.agency import call
+from hexflow.agency.replies import call
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.errors import StorageError
 from hexflow.log.interface import Partition

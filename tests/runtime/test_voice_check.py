@@ -5,7 +5,7 @@ import pytest
 from hexflow.connectors.voice import chat
 from hexflow.errors import HexflowError
 from hexflow.home.settings import VoiceSettings
-from hexflow.runtime.voice_check import voice_in_use
+from hexflow.runtime.doctor.voice import voice_in_use
 
 
 @pytest.fixture(autouse=True)

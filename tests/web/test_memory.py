@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from hexflow.memory.paging import memory_page
-from hexflow.runtime.console import console_operations
+from hexflow.runtime.console.offered import console_operations
 from tests.harness import message
 
 expect.set_options(timeout=60_000)

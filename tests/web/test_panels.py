@@ -10,9 +10,9 @@ from playwright.async_api import expect
 
 from hexflow.errors import HexflowError, UsageError
 from hexflow.log.interface import Tombstone
-from hexflow.runtime.browsing import Browsing
-from hexflow.runtime.panels import panel_operations
-from hexflow.runtime.panels.charting import MOST_POINTS
+from hexflow.runtime.console.browsing import Browsing
+from hexflow.runtime.console.charting import MOST_POINTS
+from hexflow.runtime.console.offered import console_operations
 from hexflow.schemas.event import Event
 from hexflow.schemas.inner import Appraisal
 from hexflow.schemas.talk import message_event
@@ -23,7 +23,7 @@ SKILL = '"""Shouts."""\n\ndef run(text: str) -> str:\n    return text.upper()\n'
 
 
 async def asked(hex, operation, **given):
-    return [item async for item in panel_operations(hex.engine)[operation](**given)]
+    return [item async for item in console_operations(hex.engine)[operation](**given)]
 
 
 async def test_charts_are_thinned_and_end_at_the_present_score(hex):

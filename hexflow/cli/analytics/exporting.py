@@ -35,7 +35,7 @@ def export(
     from hexflow.analytics.archive import export
     from hexflow.home.folder import Home
     from hexflow.home.key import fingerprint, load_key
-    from hexflow.runtime.tabling import settled_store
+    from hexflow.runtime.storage.tabling import settled_store
 
     with settled_store(say) as store:
         home = fingerprint(load_key(Home.find()))

@@ -51,7 +51,7 @@ def questions_about(
     from hexflow.analytics.questions import Questions
     from hexflow.analytics.selection import Selection
     from hexflow.log.sieve import moment
-    from hexflow.runtime.tabling import opened_tables
+    from hexflow.runtime.storage.tabling import opened_tables
     from hexflow.schemas.talk import well_formed
 
     with opened_tables(archive, say) as (tables, zone):

@@ -22,7 +22,7 @@ def upkeep(
 ) -> None:
     """Propose ending facts that are duplicates, clash or have gone stale."""
     from hexflow.analytics.upkeep import proposals
-    from hexflow.runtime.tabling import settled_store
+    from hexflow.runtime.storage.tabling import settled_store
 
     with settled_store(say) as store:
         found, names = (
@@ -70,7 +70,7 @@ def check(
     from hexflow.analytics.extraction import store_tables
     from hexflow.home.folder import Home
     from hexflow.home.key import fingerprint, load_key
-    from hexflow.runtime.tabling import settled_store
+    from hexflow.runtime.storage.tabling import settled_store
 
     require_extra()
     with settled_store(say) as store:

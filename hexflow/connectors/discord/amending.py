@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import discord
 
-from hexflow.connectors import revisions
+from hexflow.connectors.bots import revisions
 from hexflow.connectors.discord.bookmarks import Bookmarks
 from hexflow.connectors.discord.intake import Intake
 from hexflow.connectors.discord.names import conversation_of

@@ -8,6 +8,7 @@ from functools import partial
 import discord
 from discord.gateway import DiscordWebSocket
 
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
 from hexflow.connectors.discord.admin import add_server_commands
 from hexflow.connectors.discord.approving import offer_approval
@@ -30,7 +31,6 @@ from hexflow.connectors.discord.rules import Rulebook
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.status import show_mood
 from hexflow.connectors.discord.tasks import Tasks
-from hexflow.connectors.reception import Reception
 from hexflow.errors import HexflowError
 from hexflow.home.settings import DiscordSettings
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import discord
 
+from hexflow.connectors.bots.outbox import follow_outbox
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.failures import delays
 from hexflow.connectors.discord.names import SOURCE, channel_of
 from hexflow.connectors.discord.outlet import Outlet, Postscript
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.hub import Hub, Outbound
-from hexflow.connectors.outbox import follow_outbox
 from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Notice, Partial, Reply
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from hexflow.connectors.backoff import backoff
+from hexflow.connectors.bots.backoff import backoff
 from hexflow.schemas.control import describe
 
 T = TypeVar("T")

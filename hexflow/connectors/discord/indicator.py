@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import discord
 
+from hexflow.connectors.bots.indicator import Indicator
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.tasks import Tasks
-from hexflow.connectors.indicator import Indicator
 
 # Discord shows it for ten seconds, or until she posts.
 RENEWAL = 8.0

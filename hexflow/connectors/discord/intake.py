@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import discord
 
-from hexflow.connectors.attachments import open_attachments
+from hexflow.connectors.bots.attachments import open_attachments
+from hexflow.connectors.bots.revisions import cue_id
 from hexflow.connectors.discord import reading
 from hexflow.connectors.discord.bookmarks import Bookmarks
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, patiently
 from hexflow.connectors.discord.manners import Allowance, Floor
 from hexflow.connectors.discord.rules import talks_in, talks_to
 from hexflow.connectors.discord.stage import Stage
-from hexflow.connectors.revisions import cue_id
 from hexflow.errors import StorageError
 from hexflow.mind.safety.crisis import crisis_in
 from hexflow.schemas.event import Event, derive_id

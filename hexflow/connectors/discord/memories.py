@@ -6,7 +6,7 @@ from typing import Self
 import discord
 from discord import app_commands
 
-from hexflow.connectors.desk import Desk
+from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.interactions import answer_privately, shown
 from hexflow.connectors.discord.names import account_of

@@ -6,6 +6,7 @@ from functools import partial
 
 import discord
 
+from hexflow.connectors.bots.revisions import id_at_source
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.indicator import TypingIndicator
 from hexflow.connectors.discord.names import user_of
@@ -13,7 +14,6 @@ from hexflow.connectors.discord.posting import Pace, Posting
 from hexflow.connectors.discord.splitting import split_reply
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.revisions import id_at_source
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import Message, Notice, Partial, Reply, is_private

@@ -9,11 +9,11 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.interactions import answer_privately
 from hexflow.connectors.discord.names import SOURCE, account_of, conversation_of
 from hexflow.connectors.discord.stage import Stage
-from hexflow.connectors.personal import Personal
 from hexflow.errors import UsageError
 
 _NAME = "hexflow-export"

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import discord
 
+from hexflow.connectors.bots.feedback import give_feedback, is_liking
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.names import SOURCE, account_of, channel_of
 from hexflow.connectors.discord.rules import talks_to
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.tally import Tally
-from hexflow.connectors.feedback import give_feedback, is_liking
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Reply

@@ -1,6 +1,6 @@
 """Cutting a reply into messages that Discord accepts."""
 
-from hexflow.connectors.splitting import split
+from hexflow.connectors.bots.splitting import split
 
 LIMIT = 2000
 

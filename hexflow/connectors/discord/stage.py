@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.consent import Consents
 from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.rules import Rulebook
 from hexflow.connectors.discord.tasks import Tasks
-from hexflow.connectors.reception import Reception
 from hexflow.home.settings import DiscordSettings
 
 

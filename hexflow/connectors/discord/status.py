@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import discord
 
+from hexflow.connectors.bots.personal import mood_now
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.stage import Stage
-from hexflow.connectors.personal import mood_now
 from hexflow.errors import HexflowError
 
 # Discord allows five changes in 20 seconds.

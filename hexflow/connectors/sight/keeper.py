@@ -9,7 +9,7 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from typing import cast
 
-from hexflow.agency.switchboard import Switchboard
+from hexflow.agency.sight.switchboard import Switchboard
 from hexflow.connectors.sight.ports import Port, Ports
 from hexflow.errors import HexflowError
 from hexflow.home.settings import SightSettings

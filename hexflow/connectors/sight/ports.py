@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 
-from hexflow.agency.switchboard import Switchboard
+from hexflow.agency.sight.switchboard import Switchboard
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.sight.line import shot_event
 from hexflow.errors import HexflowError

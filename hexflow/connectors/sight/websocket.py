@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 
+from hexflow.connectors.bots.tasks import race
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.sight.line import FRAMES_PER_SECOND, Shutter, shot_event
 from hexflow.connectors.sight.ports import Port, Ports
-from hexflow.connectors.tasks import race
 from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas.sight import Frame
 from hexflow.senses.pictures import BadPicture, open_picture

@@ -4,7 +4,7 @@ import asyncio
 import time
 from importlib import import_module
 
-from hexflow.connectors.reception import Reception
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.telegram.account import BAD_TOKEN, NO_EXTRA, NOBODY, has_extra
 from hexflow.errors import HexflowError
 from hexflow.home.settings import TelegramSettings

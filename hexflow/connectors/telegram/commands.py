@@ -10,10 +10,10 @@ from contextlib import suppress
 from aiogram import Bot, types
 from aiogram.methods import SendDocument
 
-from hexflow.connectors.desk import Desk
-from hexflow.connectors.personal import Personal
-from hexflow.connectors.reception import Reception
-from hexflow.connectors.tasks import Background
+from hexflow.connectors.bots.desk import Desk
+from hexflow.connectors.bots.personal import Personal
+from hexflow.connectors.bots.reception import Reception
+from hexflow.connectors.bots.tasks import Background
 from hexflow.connectors.telegram import consent
 from hexflow.connectors.telegram.courier import Courier
 from hexflow.connectors.telegram.failures import REQUEST_FAILURES

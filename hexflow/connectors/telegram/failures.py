@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import aiohttp
 from aiogram import exceptions as errors
 
-from hexflow.connectors.backoff import backoff
+from hexflow.connectors.bots.backoff import backoff
 from hexflow.schemas.control import describe
 
 FIRST_DELAY = 1.0

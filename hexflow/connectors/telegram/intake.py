@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from aiogram import Bot, types
 
-from hexflow.connectors import revisions
-from hexflow.connectors.attachments import open_attachments
-from hexflow.connectors.feedback import give_feedback, is_liking
-from hexflow.connectors.reception import Reception
+from hexflow.connectors.bots import revisions
+from hexflow.connectors.bots.attachments import open_attachments
+from hexflow.connectors.bots.feedback import give_feedback, is_liking
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.telegram.commands import Commands
 from hexflow.connectors.telegram.consent import consent_of
 from hexflow.connectors.telegram.courier import Courier

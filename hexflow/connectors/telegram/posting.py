@@ -7,8 +7,8 @@ from aiogram.exceptions import TelegramBadRequest, TelegramMigrateToChat
 from aiogram.methods import DeleteMessage, EditMessageText, SendMessage
 from aiogram.types import InlineKeyboardMarkup, ReplyParameters
 
+from hexflow.connectors.bots.splitting import split
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.splitting import split
 from hexflow.connectors.telegram.line import Line, Sending
 from hexflow.connectors.telegram.names import Place
 from hexflow.connectors.telegram.receipts import Receipt, receipts_of, record

@@ -6,8 +6,8 @@ from functools import partial
 
 from aiogram import Bot, types
 
-from hexflow.connectors.attachments import Attachment, Unusable
-from hexflow.connectors.naming import calls_by_name
+from hexflow.connectors.bots.attachments import Attachment, Unusable
+from hexflow.connectors.bots.naming import calls_by_name
 from hexflow.connectors.telegram.failures import (
     REQUEST_FAILURES,
     delays,

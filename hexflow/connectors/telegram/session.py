@@ -10,9 +10,9 @@ from aiogram.client.telegram import TelegramAPIServer
 from aiogram.exceptions import TelegramConflictError, TelegramUnauthorizedError
 from aiogram.types import User
 
+from hexflow.connectors.bots.reception import Reception
+from hexflow.connectors.bots.tasks import Background
 from hexflow.connectors.discord.account import host_of
-from hexflow.connectors.reception import Reception
-from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.account import API_URL, BAD_TOKEN, WEBHOOK, checked_shape
 from hexflow.connectors.telegram.commands import Commands
 from hexflow.connectors.telegram.courier import Courier

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hexflow.agency.voice_models import VoiceModels
-from hexflow.connectors.splitting import split
+from hexflow.agency.voice.models import VoiceModels
+from hexflow.connectors.bots.splitting import split
 from hexflow.errors import HexflowError
 from hexflow.mind.aloud.speakable import speakable
 from hexflow.schemas.talk import Reply

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
+from hexflow.connectors.bots.tasks import race
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.tasks import race
 from hexflow.connectors.voice.calls import Call
 from hexflow.connectors.voice.line import Caller, Line
 from hexflow.connectors.voice.samples import from_pcm

@@ -18,7 +18,6 @@ from hexflow.home.folder import Home
 from hexflow.home.key import load_key
 from hexflow.home.lock import EngineLock
 from hexflow.log.embedded import EmbeddedLog
-from hexflow.runtime.backups import SUFFIX, backup_folder, standing_wishes, write_backup
 from hexflow.runtime.installation.formats import formats, moved_since, set_back
 from hexflow.runtime.installation.in_use import free_loaded_files
 from hexflow.runtime.installation.installer import install, require_installer, state, versions
@@ -30,7 +29,8 @@ from hexflow.runtime.installation.service import service_of
 from hexflow.runtime.installation.service.interface import STOP_SECONDS
 from hexflow.runtime.installation.service.starting import start_and_wait
 from hexflow.runtime.installation.stopping import ask_to_stop
-from hexflow.runtime.storage import open_log
+from hexflow.runtime.storage.backups import SUFFIX, backup_folder, standing_wishes, write_backup
+from hexflow.runtime.storage.opening import open_log
 
 Say = Callable[[str], None]
 

@@ -20,7 +20,7 @@ from hexflow.runtime.engine import Engine, running_engine
 from hexflow.runtime.parts import LIVE_FLOWS, PARTS
 from hexflow.runtime.replay.past_mind import PastMind
 from hexflow.runtime.replay.recording import Recording
-from hexflow.runtime.storage import sole_use
+from hexflow.runtime.storage.opening import sole_use
 from hexflow.schemas.control import DeadLetter
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry

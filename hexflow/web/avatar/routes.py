@@ -9,11 +9,11 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response, WebSoc
 from fastapi.responses import FileResponse
 from starlette.websockets import WebSocketDisconnect
 
+from hexflow.connectors.bots.personal import mood_now
+from hexflow.connectors.bots.tasks import race
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.personal import mood_now
-from hexflow.connectors.tasks import race
 from hexflow.errors import UsageError
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.inner import Nature

@@ -8,17 +8,17 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hexflow.agency.voice_models import VoiceModels
+from hexflow.agency.voice.models import VoiceModels
+from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord import failures, posting
 from hexflow.connectors.discord.bot import DiscordBot
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.reception import Reception
 from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
 from hexflow.mind.persona import parse_persona
 from hexflow.runtime.inner_life import InnerLife
-from hexflow.runtime.persona_file import default_persona
+from hexflow.runtime.persona.file import default_persona
 from hexflow.runtime.serving import reception_of
 from hexflow.schemas.control import command_event
 from hexflow.schemas.event import Event

@@ -4,7 +4,7 @@ import pytest
 
 from hexflow.errors import HexflowError
 from hexflow.home.folder import Home
-from hexflow.runtime import checks
+from hexflow.runtime.doctor import checks
 from tests.fakes.telegram_server import TOKEN
 from tests.harness import eventually
 

@@ -5,7 +5,7 @@ import re
 import av
 from PIL import Image
 
-from hexflow.connectors.personal import Personal
+from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.telegram import commands, consent
 from hexflow.connectors.telegram.voice_note import voice_note
 from hexflow.schemas.talk import Reply

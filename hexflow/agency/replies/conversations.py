@@ -1,0 +1,264 @@
+"""Whose turn it is in each conversation. Only the dataflow's thread touches this state."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from hexflow.agency.pool import Pool
+from hexflow.agency.replies.answering import Answer, Answerer
+from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.guarding import Watch
+from hexflow.agency.replies.prompting import MOST_OVERHEARD
+from hexflow.errors import StorageError
+from hexflow.mind.errands import Verdict, errand_in
+from hexflow.mind.safety.crisis import Crisis, crisis_in
+from hexflow.mind.tasks import calls_it_off
+from hexflow.mind.window import Exchange, Window
+from hexflow.schemas.control import Consent, Erasure, Link, Stop, dead_letter
+from hexflow.schemas.event import Event, Payload, holds
+from hexflow.schemas.talk import Message, Origin
+
+MOST_OWED_AT_ONCE = 16
+IDLE_WINDOWS_KEPT = 200
+
+
+@dataclass
+class _Conversation:
+    window: Window | None = None
+    heard: list[Event[Message]] = field(default_factory=list)
+    """What came after the running call began, to her or not."""
+    call: Call | None = None
+    running: Future[Answer] | None = None
+    speakers: set[str] = field(default_factory=set)
+    for_child: bool = False
+    crises: dict[str, Crisis] = field(default_factory=dict)
+    """By the id of the message, while it is owed."""
+    unstored: tuple[Exchange, ...] = ()
+
+
+class Conversations:
+    def __init__(
+        self,
+        answerer: Answerer,
+        watch: Watch,
+        pool: Pool,
+        owed: Iterable[Event[Message]],
+        origin: Origin = "live",
+    ) -> None:
+        self._origin = origin
+        self._answerer = answerer
+        self._watch = watch
+        self._pool = pool
+        self._open: OrderedDict[str, _Conversation] = OrderedDict()
+        self._keys: dict[Future[Answer], str] = {}
+        self._unwritten = self._take(owed)
+
+    def on_events(self, events: Iterable[Event[Payload]]) -> list[Event[Payload]]:
+        replies, self._unwritten = [*self._unwritten, *self._take(events)], []
+        return [*self._watch.findings(), *replies]
+
+    def _take(self, events: Iterable[Event[Payload]]) -> list[Event[Payload]]:
+        replies: list[Event[Payload]] = []
+        stirred: dict[str, None] = {}
+        for event in events:
+            stirred[event.key] = None
+            try:
+                if self._watch.follow(event, self._origin):
+                    self._restart_for_kid_mode()
+                    stirred |= dict.fromkeys(self._open)
+                if holds(event, Message):
+                    self._hear(event)
+            except StorageError:
+                raise
+            except Exception as error:
+                replies += self._decline(event, error)
+            if holds(event, Stop):
+                replies += self._stop(event.key, event.data)
+            elif holds(event, Erasure):
+                self._erase(event.data)
+                stirred |= dict.fromkeys(self._open)
+            elif holds(event, Link):
+                # It changes who may hear what, so no window's notes can be trusted.
+                self._erase(Erasure(ids=()))
+                stirred |= dict.fromkeys(self._open)
+            elif holds(event, Consent):
+                self._renew_windows_of(event.data.account)
+        for key in stirred:
+            self._answer_next(key)
+        return replies
+
+    def on_result(self, result: Future[Answer]) -> list[Event[Payload]]:
+        key = self._keys.pop(result, None)
+        if key is None:
+            return []
+        conversation = self._open[key]
+        answer, call = result.result(), conversation.call
+        events = list(answer.events)
+        if call:
+            events = [self._watch.introducing(event, call) for event in events]
+            if answer.window:
+                conversation.unstored = ()
+            elif call.crisis and call.exchange:
+                conversation.unstored = (*conversation.unstored[-3:], call.exchange)
+            conversation.crises.pop(call.last.id, None)
+        conversation.window, conversation.call, conversation.running = answer.window, None, None
+        self._answerer.latest = key, answer.window
+        # After an erasure, the next reply starts when that comes round from the log.
+        if not any(holds(event, Erasure) for event in answer.events):
+            self._answer_next(key)
+        if answer.folded and conversation.call is None:
+            self._pool.start(self._answerer.warm(key, answer.window))
+        self._close_idle()
+        return [*self._watch.findings(), *events]
+
+    def _hear(self, message: Event[Message]) -> None:
+        if message.data.origin != self._origin:
+            return
+        if not message.data.addressed:
+            # Without a window in memory, she finds it in the store when she is next spoken to.
+            if conversation := self._open.get(message.key):
+                conversation.heard.append(message)
+                for old in [m for m in conversation.heard if not m.data.addressed][
+                    :-MOST_OVERHEARD
+                ]:
+                    conversation.heard.remove(old)
+            return
+        conversation = self._open.setdefault(message.key, _Conversation())
+        self._open.move_to_end(message.key)
+        conversation.speakers.add(message.data.account)
+        conversation.heard.append(message)
+        call = conversation.call
+        text = message.data.text
+        if crisis := crisis_in(text) or self._answerer.second_opinion(text):
+            conversation.crises[message.id] = crisis
+        if call is None or call.crisis:
+            return
+        # A crisis goes first, and what she was saying starts again after it, gently.
+        if crisis or (_joins(call.owed, message) and call.withdraw(only_if_silent=True)):
+            self._take_back(conversation)
+
+    def _decline(self, event: Event[Payload], error: Exception) -> list[Event[Payload]]:
+        letter = dead_letter("respond", event.id, error)
+        if not (holds(event, Message) and event.data.addressed):
+            return [letter]
+        if conversation := self._open.get(event.key):
+            conversation.heard = [m for m in conversation.heard if m.id != event.id]
+        return [Call([event], None).reply("declined", letter.data.cause), letter]
+
+    def _answer_next(self, key: str) -> None:
+        conversation = self._open.get(key)
+        if conversation is None or conversation.call:
+            return
+        for message in conversation.heard if conversation.crises else ():
+            if message.id in conversation.crises:
+                conversation.heard.remove(message)
+                self._start(key, conversation, [message])
+                return
+        owed: list[Event[Message]] = []
+        end = 0
+        for place, message in enumerate(conversation.heard):
+            if message.data.addressed:
+                if owed and not _joins(owed, message):
+                    break
+                owed.append(message)
+                end = place + 1
+        if owed:
+            heard, conversation.heard = conversation.heard[:end], conversation.heard[end:]
+            self._start(key, conversation, heard)
+
+    def _start(self, key: str, conversation: _Conversation, heard: list[Event[Message]]) -> None:
+        call = Call(heard, conversation.window)
+        call.for_child = self._watch.is_for_child(call.owed)
+        if call.for_child != conversation.for_child:
+            conversation.for_child = call.for_child
+            conversation.window = call.window = None
+        call.young = self._watch.young_among(call.owed)
+        call.crisis = conversation.crises.get(call.last.id)
+        call.unstored = conversation.unstored
+        conversation.call = call
+        conversation.running = self._pool.start(self._answerer.answer(call))
+        self._keys[conversation.running] = key
+
+    def _restart_for_kid_mode(self) -> None:
+        self._answerer.latest = None
+        for conversation in self._open.values():
+            call = conversation.call
+            if call and not call.for_child and self._watch.is_for_child(call.owed):
+                self._take_back(conversation)
+
+    def _stop(self, key: str, stop: Stop) -> list[Event[Payload]]:
+        conversation, message_id = self._open.get(key), stop.message_id
+        if conversation is None or message_id in conversation.crises:
+            return []
+        call = conversation.call
+        if call and any(owed.id == message_id for owed in call.owed):
+            self._take_back(conversation)
+            if stop.heard is not None:
+                call.keep_only(stop.heard)
+            reply = call.reply("interrupted")
+            conversation.window = call.window_after(reply.data)
+            conversation.heard = [m for m in conversation.heard if m not in call.heard]
+            return [reply]
+        for message in conversation.heard:
+            if message.id == message_id and message.data.addressed:
+                conversation.heard.remove(message)
+                return [Call([message], None).reply("interrupted")]
+        return []
+
+    def _erase(self, erasure: Erasure) -> None:
+        gone = frozenset(erasure.ids)
+        self._answerer.latest = None
+        for conversation in self._open.values():
+            conversation.unstored = tuple(
+                e for e in conversation.unstored if gone.isdisjoint(e.message_ids)
+            )
+            held = {m.id for m in conversation.heard}
+            held |= conversation.window.message_ids if conversation.window else set()
+            held |= {m.id for m in conversation.call.heard} if conversation.call else set()
+            # Expiry is routine, so it leaves alone the windows that hold none of it.
+            if held & gone or not erasure.expired:
+                self._take_back(conversation)
+                conversation.window = None
+                conversation.heard = [m for m in conversation.heard if m.id not in gone]
+
+    def _renew_windows_of(self, account: str) -> None:
+        for conversation in self._open.values():
+            if conversation.call is None and account in conversation.speakers:
+                conversation.window = None
+
+    def _take_back(self, conversation: _Conversation) -> None:
+        """End the running call with no reply, so that its messages are owed again."""
+        if conversation.call and conversation.running:
+            conversation.call.withdraw()
+            conversation.running.cancel()
+            del self._keys[conversation.running]
+            conversation.heard[:0] = conversation.call.heard
+            conversation.call = conversation.running = None
+
+    def _close_idle(self) -> None:
+        if len(self._open) > IDLE_WINDOWS_KEPT:
+            idle = [
+                key
+                for key, conversation in self._open.items()
+                if not (conversation.call or conversation.heard)
+            ]
+            for key in idle[:-IDLE_WINDOWS_KEPT]:
+                del self._open[key]
+
+
+def _joins(owed: Sequence[Event[Message]], new: Event[Message]) -> bool:
+    """Whether one reply can serve a further message: it goes one way, to one audience."""
+    first = owed[0].data
+    same_way = (first.source, first.audience) == (new.data.source, new.data.audience)
+    is_theirs = owed[-1].data.account == new.data.account
+    takes_it_back = is_theirs and calls_it_off(new.data.text)
+    errand = errand_in(owed[-1].data.text)
+    if takes_it_back:
+        # A yes may have begun a long task.
+        is_errand = errand is not None and errand != Verdict(yes=True)
+    else:
+        is_errand = bool(errand or errand_in(new.data.text))
+    # Each call of the OpenAI route waits for an answer of its own.
+    stands_alone = is_errand or first.source == "openai"
+    return same_way and not stands_alone and len(owed) < MOST_OWED_AT_ONCE

@@ -1,0 +1,1 @@
+"""A request that needs a plan and tools."""

@@ -1,0 +1,1 @@
+"""A spoken conversation: hearing, speaking, and who has the floor."""

@@ -1,0 +1,1 @@
+"""The engine's operations behind the console's pages."""

@@ -1,0 +1,1 @@
+"""What `hexflow doctor` checks."""

@@ -1,0 +1,219 @@
+"""The checks behind `hexflow doctor`. Each gives what it found, or raises how to mend it."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from hexflow.connectors.control import EngineGone, request
+from hexflow.connectors.discord.account import check_token
+from hexflow.connectors.telegram import account as telegram
+from hexflow.errors import HexflowError
+from hexflow.home.folder import Home
+from hexflow.home.key import load_key
+from hexflow.home.lock import EngineLock
+from hexflow.home.settings import LlmSettings
+from hexflow.log.embedded import EmbeddedLog
+from hexflow.memory.store import Store
+from hexflow.mind.persona import parse_persona
+from hexflow.mind.yaml_text import BadYaml
+from hexflow.models.embedded.catalogue import Model, resolve
+from hexflow.models.embedded.machine import offers
+from hexflow.models.embedder import embedder_is_cached, load_embedder
+from hexflow.models.llm import Llm
+from hexflow.models.progress import size_text
+from hexflow.runtime.doctor.sight import camera_in_use, screen_in_use
+from hexflow.runtime.storage.opening import open_log
+from hexflow.schemas.topics import DEAD_LETTERS
+
+_LEAST_FREE_BYTES = 200_000_000
+_MODEL_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    ok: bool
+    detail: str
+
+
+def findings(home: Home) -> Iterator[Finding]:
+    failed: set[str] = set()
+    for part, check, needs in _CHECKS:
+        if failed.intersection(needs):
+            continue
+        try:
+            yield Finding(part, True, check(home))
+        except (HexflowError, OSError) as error:
+            failed.add(part)
+            yield Finding(part, False, str(error))
+
+
+def model_in_use(settings: LlmSettings) -> str:
+    """Have the model write one token, and name it."""
+
+    async def probe() -> str:
+        llm = Llm(settings, lambda line: None, quiet_seconds=0)
+        llm.start()
+        try:
+            async with asyncio.timeout(_MODEL_SECONDS):
+                info = await llm.info()
+                await llm.ask([{"role": "user", "content": "Hi"}], schema=None, max_tokens=1)
+        except TimeoutError:
+            raise HexflowError(f"The model gave no answer in {_MODEL_SECONDS} s.") from None
+        finally:
+            await llm.close()
+        return f"{info.name}, with a context of {info.context:,} tokens"
+
+    return asyncio.run(probe())
+
+
+def _settings(home: Home) -> str:
+    home.settings()
+    return str(home.config) if home.config.exists() else "the defaults"
+
+
+def _disk(home: Home) -> str:
+    free = shutil.disk_usage(home.path).free
+    if free < _LEAST_FREE_BYTES:
+        raise HexflowError(f"Only {size_text(free)} is free under {home.path}. Free some space.")
+    return f"{size_text(free)} free under {home.path}"
+
+
+def _key(home: Home) -> str:
+    load_key(home)
+    if not home.key_file.exists():
+        return "in the system keyring"
+    if os.name == "posix" and home.key_file.stat().st_mode & 0o077:
+        raise HexflowError(f"Others can read the key. Run: chmod 600 {home.key_file}")
+    return f"in {home.key_file}, as there is no system keyring"
+
+
+def _log(home: Home) -> str:
+    with closing(open_log(home, home.settings())) as log:
+        if isinstance(log, EmbeddedLog):
+            log.database.check()
+        if log.trouble:
+            raise HexflowError(log.trouble)
+        letters = log.count(DEAD_LETTERS, {})
+    return f"whole; `hexflow topics dump dead-letters` shows {letters}" if letters else "whole"
+
+
+def _store(home: Home) -> str:
+    with closing(Store(home.store, load_key(home), home.settings())) as store:
+        store.database.check()
+        return f"whole, with {store.message_count():,} messages ({len(store.owed())} unanswered)"
+
+
+def _persona(home: Home) -> str:
+    if not home.persona.exists():
+        return "Hex, as she comes"
+    try:
+        return f"{parse_persona(home.persona.read_bytes()).name}, from {home.persona}"
+    except BadYaml as error:
+        raise HexflowError(f"{home.persona}, {error}. Mend it, or delete it to reset.") from None
+
+
+def _model(home: Home) -> str:
+    llm = home.settings().llm
+    if not llm.base_url:
+        chosen = resolve(llm.model) if llm.model else next(o.model for o in offers() if o.automatic)
+        if isinstance(chosen, Model) and not chosen.cached:
+            return f"{chosen.name} is fetched at her first start, or by `hexflow models fetch`"
+        if _engine_health(home):
+            return "embedded, and left to the running engine"
+    return model_in_use(llm)
+
+
+def _embedder(home: Home) -> str:
+    if not embedder_is_cached():
+        return "fetched at her first start, or by `hexflow models fetch`"
+    return load_embedder(lambda line: None).name
+
+
+def _engine(home: Home) -> str:
+    health = _engine_health(home)
+    if troubles := [f"{part}: {state}" for part, state in health.items() if state != "ok"]:
+        raise HexflowError(" ".join(troubles))
+    return f"{EngineLock(home).holder()} is running" if health else "not running"
+
+
+def _port(home: Home) -> str:
+    from hexflow.connectors.http.server import listener
+
+    api, address = home.settings().api, EngineLock(home).address()
+    if address and address.command == "run" and _engine_health(home):
+        return f"{api.port}, served by the running engine"
+    listener(api).close()
+    return f"{api.port} is free"
+
+
+def _discord(home: Home) -> str:
+    discord = home.settings().discord
+    if not discord.token:
+        return "not set up; `hexflow setup` does that"
+    bot = check_token(discord.token.get_secret_value(), discord.api_url)
+    if discord.channels and not bot.message_content:
+        raise HexflowError(
+            "discord.channels needs the Message Content intent. Switch it on under Bot in the "
+            "Developer Portal."
+        )
+    if not discord.owner_id:
+        raise HexflowError("She cannot tell who you are there. Set discord.owner_id.")
+    return f"the token is {bot.name}'s"
+
+
+def _telegram(home: Home) -> str:
+    settings = home.settings().telegram
+    if not settings.token:
+        return "not set up; `hexflow setup` does that"
+    bot = telegram.check_token(settings.token.get_secret_value(), settings.api_url)
+    if not telegram.has_extra():
+        raise HexflowError(telegram.NO_EXTRA)
+    if bot.has_webhook:
+        raise HexflowError(telegram.WEBHOOK)
+    if not settings.people:
+        raise HexflowError(telegram.NOBODY)
+    return f"the token is @{bot.username}'s"
+
+
+def _voice(home: Home) -> str:
+    from hexflow.runtime.doctor.voice import voice_in_use
+
+    return voice_in_use(home.settings().voice)
+
+
+def _camera(home: Home) -> str:
+    return camera_in_use(home.settings())
+
+
+def _screen(home: Home) -> str:
+    return screen_in_use(home.settings())
+
+
+def _engine_health(home: Home) -> dict[str, str]:
+    if address := EngineLock(home).address():
+        with suppress(EngineGone):
+            return dict(*request(address, "health", {}))
+    return {}
+
+
+_CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (
+    ("settings", _settings, ()),
+    ("disk", _disk, ()),
+    ("key", _key, ()),
+    ("log", _log, ("settings", "key")),
+    ("store", _store, ("settings", "key", "log")),
+    ("persona", _persona, ()),
+    ("model", _model, ("settings",)),
+    ("embedder", _embedder, ()),
+    ("voice", _voice, ("settings",)),
+    ("camera", _camera, ("settings",)),
+    ("screen", _screen, ("settings",)),
+    ("engine", _engine, ()),
+    ("port", _port, ("settings",)),
+    ("discord", _discord, ("settings",)),
+    ("telegram", _telegram, ("settings",)),
+)

@@ -1,0 +1,1 @@
+"""A home's log and store: opening, copying and looking at them."""

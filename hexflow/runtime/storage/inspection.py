@@ -1,0 +1,75 @@
+"""Looking at a home from outside the engine."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+from hexflow.connectors.control import EngineGone, request
+from hexflow.home.folder import Home
+from hexflow.home.key import load_key
+from hexflow.home.lock import EngineLock
+from hexflow.log.interface import Log
+from hexflow.memory.store import Store
+from hexflow.runtime.storage.opening import open_log
+from hexflow.schemas.topics import (
+    HISTORY,
+    INBOUND_GROUPS,
+    MESSAGES,
+    MIND,
+    MIND_INPUTS,
+    TOPICS,
+    Topic,
+)
+from hexflow.sinks.memory import STORED_TOPICS
+
+
+def topic_counts(home: Home) -> Generator[list[dict[str, Any]], None, None]:
+    """The counts as they are now, each time it is asked. The log stays open in between."""
+    settings, key = home.settings(), load_key(home)
+    with closing(open_log(home, settings)) as log:
+        while True:
+            # A store reads its offsets as it opens.
+            with closing(Store(home.store, key, settings)) as store:
+                counts = [
+                    {"topic": t.name, "events": _count(home, log, t), "lag": lag(log, store, t)}
+                    for t in TOPICS
+                ]
+            yield counts
+
+
+def _count(home: Home, log: Log, topic: Topic) -> int:
+    return log.count(topic, {}) if topic.durable else len(short_lived(home, topic))
+
+
+def lag(log: Log, store: Store, topic: Topic) -> int:
+    """How many events a topic's slowest reader has yet to handle."""
+    readers = [store.offsets] if topic in STORED_TOPICS else []
+    if topic in (MESSAGES, HISTORY):
+        readers += map(log.committed, INBOUND_GROUPS)
+    if topic in MIND_INPUTS:
+        readers.append(log.committed(MIND.name))
+    return max((log.count(topic, offsets) for offsets in readers), default=0)
+
+
+def short_lived(home: Home, topic: Topic) -> list[dict[str, Any]]:
+    """They live in the engine's memory, so there are none while no engine runs."""
+    if address := EngineLock(home).address():
+        with suppress(EngineGone):
+            return list(request(address, "short_lived", {"topic": topic.name}))
+    return []
+
+
+def live_events(
+    home: Home, topic: Topic | None, attached: Callable[[], None] = lambda: None
+) -> Iterator[dict[str, Any]]:
+    """New events for ever, from whichever engine is running."""
+    while True:
+        if address := EngineLock(home).address():
+            with suppress(EngineGone):
+                for event in request(address, "watch", {"topic": topic and topic.name}):
+                    if event is None:
+                        attached()
+                    else:
+                        yield event
+        time.sleep(0.2)

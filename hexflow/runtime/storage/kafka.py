@@ -1,0 +1,105 @@
+"""A home whose log is on Kafka: opening it, and moving an embedded home there."""
+
+import itertools
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from hexflow.connectors.terminal.screen import say
+from hexflow.errors import HexflowError, StorageError
+from hexflow.home.folder import Home
+from hexflow.home.key import load_key
+from hexflow.home.settings import Settings
+from hexflow.log.embedded import EmbeddedLog
+from hexflow.log.interface import Log, Partition, Progress
+from hexflow.log.kafka.log import KafkaLog
+from hexflow.memory.store import Store
+from hexflow.runtime.storage.opening import remove_database, sole_use
+from hexflow.schemas.event import Event
+from hexflow.schemas.topics import DURABLE_TOPICS, HISTORY, INBOUND_GROUPS, MESSAGES
+from hexflow.sinks.memory import MemorySink
+
+_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Migration:
+    events: int
+    unreadable: int
+    old_log: Path
+
+
+def open_kafka_home(home: Home, settings: Settings) -> Log:
+    key = load_key(home)
+    with FileLock(home.path / "kafka.lock"):
+        if home.log.exists():
+            with closing(EmbeddedLog(home.log, key)) as embedded:
+                if any(embedded.ends(DURABLE_TOPICS).values()):
+                    raise HexflowError(
+                        "kafka.bootstrap is set, but this home's events are in its embedded log. "
+                        "Run `hexflow topics migrate` to move them, or unset it."
+                    )
+            remove_database(home.log)
+    return KafkaLog(settings.kafka, home, key, say)
+
+
+def migrate(home: Home, settings: Settings, report: Callable[[int, int], None]) -> Migration | None:
+    """None if there is nothing to move. The home stays embedded until all of it is on Kafka."""
+    with sole_use(home, "migrate"):
+        if not home.log.exists():
+            return None
+        key = load_key(home)
+        with closing(KafkaLog(settings.kafka, home, key, say)) as kafka:
+            with closing(EmbeddedLog(home.log, key)) as embedded:
+                events, unreadable = _copy(embedded, kafka, report)
+                for group in INBOUND_GROUPS:
+                    kafka.append([], _progress(group, embedded, kafka))
+                _level(kafka)
+                if not embedded.database.flush():
+                    raise StorageError(f"Another program is reading {home.log}. Stop it first.")
+            names = (home.path / f"before-kafka-{number}.db" for number in itertools.count(1))
+            old_log = next(name for name in names if not name.exists())
+            remove_database(home.store)
+            home.log.replace(old_log)
+            with closing(Store(home.store, key, settings)) as store:
+                MemorySink(store, kafka).catch_up()
+    return Migration(events, unreadable, old_log)
+
+
+def _copy(embedded: Log, kafka: KafkaLog, report: Callable[[int, int], None]) -> tuple[int, int]:
+    """Kafka's side drops the ids that it knows, so a second run sends only the rest."""
+    total = sum(embedded.count(topic, {}) for topic in DURABLE_TOPICS)
+    done = copied = 0
+    _level(kafka)
+    with closing(embedded.subscribe(DURABLE_TOPICS, {}, lambda: None)) as subscription:
+        while records := subscription.poll(_BATCH):
+            events = [record.event for record in records if isinstance(record.event, Event)]
+            kafka.append(events)
+            _level(kafka)
+            done, copied = done + len(records), copied + len(events)
+            report(done, total)
+    return copied, done - copied
+
+
+def _progress(group: str, embedded: Log, kafka: KafkaLog) -> Progress:
+    """What a group has read stays read: facts that were switched off are not learned now."""
+    theirs = embedded.committed(group)
+    offsets: dict[Partition, int] = {}
+    for topic in (MESSAGES, HISTORY):
+        end = theirs.get(Partition(topic.name), 0)
+        read = {record.event.id for record in embedded.scan(topic, {}) if record.offset < end}
+        stopped: set[Partition] = set()
+        for record in kafka.scan(topic, kafka.committed(group)):
+            if record.event.id not in read:
+                stopped.add(record.partition)
+            elif record.partition not in stopped:
+                offsets[record.partition] = record.offset + 1
+    return Progress(group, offsets)
+
+
+def _level(kafka: KafkaLog) -> None:
+    if not kafka.level():
+        raise StorageError(f"{kafka.trouble} Run `hexflow topics migrate` again to go on.")
