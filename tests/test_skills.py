@@ -194,3 +194,12 @@ def test_the_sandbox_confines_code_that_no_check_has_seen(tmp_path):
         Sandbox(Settings()).text_from(skill("return open(text).read()"), "run", str(note), {})
     with pytest.raises(SkillFailed, match="No module named"):
         Sandbox(Settings()).text_from(skill("import socket"), "run", "", {})
+
+
+async def test_a_skill_stores_nothing_for_someone_who_has_not_agreed(hex):
+    await install(hex, "shopping")
+
+    reply = await hex.ask("!shopping quinces", user="sam", keep=False)
+
+    assert "not agreed to be remembered" in reply.data.text
+    assert (await hex.ask("!shopping", user="sam")).data.text == "The list is empty."

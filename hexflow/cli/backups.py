@@ -40,9 +40,9 @@ def restore(
 ) -> None:
     """Verify a backup and go back to it. What has been erased since stays erased."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.storage import backups
+    from hexflow.runtime.storage import restoring
 
-    aside = backups.restore(
+    aside = restoring.restore(
         Home.find(),
         file,
         ask_key=_recovery_key,

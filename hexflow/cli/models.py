@@ -2,13 +2,15 @@
 
 import json
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-app = typer.Typer(rich_markup_mode=None, help="List, fetch and switch the embedded model.")
+from hexflow.cli.options import AsJson
+from hexflow.connectors.terminal.screen import say
 
-AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a model.")]
+app = typer.Typer(rich_markup_mode=None, help="List, fetch and switch the embedded model.")
 
 
 @app.callback(invoke_without_command=True)
@@ -48,11 +50,11 @@ def list_models(as_json: AsJson = False) -> None:
             + (f"{model.about} ({marked})" if marked else model.about)
         )
     if llm.base_url:
-        _say("Hex uses the server in llm.base_url, and none of these.")
+        say("Hex uses the server in llm.base_url, and none of these.")
     elif llm.model and llm.model.lower() not in CATALOGUE:
-        _say(f"Hex uses {llm.model}, and none of these.")
+        say(f"Hex uses {llm.model}, and none of these.")
     elif not as_json:
-        _say(f"Models are kept in {models_folder()}.")
+        say(f"Models are kept in {models_folder()}.")
 
 
 @app.command()
@@ -72,13 +74,13 @@ def fetch(
     llm = Home.find().settings().llm
     name = name or (None if llm.base_url else llm.model)
     chosen = resolve(name) if name else None
-    fetch_embedder(_say)
+    fetch_embedder(say)
     if not (chosen is None or isinstance(chosen, Model)):
         typer.echo(f"{chosen} is ready.")
     elif chosen is None and llm.base_url:
         typer.echo("The embedder is ready. The chat model is on the server in llm.base_url.")
     else:
-        with Progress(_say) as progress:
+        with Progress(say) as progress:
             model = fetching.first_that_works(
                 [chosen] if chosen else this_machine().choices(),
                 lambda model: fetching.fetch(model, progress.say, progress.show),
@@ -92,29 +94,30 @@ def use(
     model: Annotated[str, typer.Argument(help="A name from the list, a GGUF file, or `auto`.")],
 ) -> None:
     """Choose the embedded model, in place of any server."""
-    from hexflow.home.config import load_settings, save_settings
     from hexflow.home.folder import Home
     from hexflow.models.embedded.catalogue import Model, resolve
 
+    name = choose_embedded(Home.find().config, model)
+    typer.echo(f"From her next start, Hex uses {name or 'the best model for this machine'}.")
+    if name and isinstance(chosen := resolve(name), Model) and not chosen.cached:
+        say("It is downloaded then, or now with `hexflow models fetch`.")
+    for variable in ("HEXFLOW_LLM__BASE_URL", "HEXFLOW_LLM__MODEL"):
+        if os.environ.get(variable):
+            say(f"{variable} is set, and overrides this choice until you unset it.")
+
+
+def choose_embedded(config: Path, model: str) -> str | None:
+    """Save the choice in place of any server. Gives its name or full path; None for `auto`."""
+    from hexflow.home.config import load_settings, save_settings
+    from hexflow.models.embedded.catalogue import Model, resolve
+
     chosen = None if model.lower() == "auto" else resolve(model)
-    name = chosen.name if isinstance(chosen, Model) else chosen and str(chosen)
-    config = Home.find().config
+    name = chosen.name if isinstance(chosen, Model) else str(chosen) if chosen else None
     changes: dict[str, object] = {"llm.model": name}
-    had_server = load_settings(config, {}).llm.base_url
-    if had_server:
+    if had_server := load_settings(config, {}).llm.base_url:
         # A context size set for the server could be far more than this machine's memory holds.
         changes |= {"llm.base_url": None, "llm.context": None}
     save_settings(config, changes)
-
-    typer.echo(f"From her next start, Hex uses {name or 'the best model for this machine'}.")
     if had_server:
-        _say("llm.base_url and llm.context are now unset.")
-    if isinstance(chosen, Model) and not chosen.cached:
-        _say("It is downloaded then, or now with `hexflow models fetch`.")
-    for variable in ("HEXFLOW_LLM__BASE_URL", "HEXFLOW_LLM__MODEL"):
-        if os.environ.get(variable):
-            _say(f"{variable} is set, and overrides this choice until you unset it.")
-
-
-def _say(line: str) -> None:
-    typer.echo(line, err=True)
+        say("llm.base_url and llm.context are now unset.")
+    return name

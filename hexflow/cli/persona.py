@@ -27,7 +27,7 @@ def persona(context: typer.Context) -> None:
 @app.command()
 def show(revision: Revision = None) -> None:
     """Print the persona file, as it is or as it was."""
-    from hexflow.runtime.persona.editing import as_text
+    from hexflow.home.files import as_text
 
     print(harmless(as_text(_editor().content(revision))).rstrip("\n"))
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hexflow.cli.models import choose_embedded
 from hexflow.connectors.terminal.screen import one_line, say
 from hexflow.errors import HexflowError
 
@@ -68,8 +69,6 @@ def _name(home: "Home") -> None:
 
 
 def _model(home: "Home") -> None:
-    from hexflow.home.config import save_settings
-    from hexflow.models.embedded.catalogue import resolve
     from hexflow.models.embedded.machine import offers
     from hexflow.models.progress import size_text
 
@@ -84,11 +83,8 @@ def _model(home: "Home") -> None:
     )
     if choice == "server":
         _server(home)
-        return
-    if choice != "auto":
-        resolve(choice)
-    model = None if choice == "auto" else choice
-    save_settings(home.config, {"llm.base_url": None, "llm.model": model})
+    else:
+        choose_embedded(home.config, choice)
 
 
 def _server(home: "Home") -> None:

@@ -9,6 +9,7 @@ import typer
 from hexflow.cli.options import AsJson, Yes, agreed, session
 from hexflow.connectors.terminal.screen import one_line, print_json, say
 from hexflow.errors import HexflowError, UsageError
+from hexflow.home.files import as_text
 
 app = typer.Typer(help="Small programs that she can run, in a sandbox.", no_args_is_help=True)
 
@@ -150,9 +151,8 @@ def _read(file: Path) -> str:
         raise UsageError(f"{file} is no Python file. Give the path of one, such as dice.py.")
     if file.stat().st_size > _MOST_BYTES:
         raise UsageError(f"{file} is far too long for a skill. Split off a helper.")
-    content = file.read_bytes()
     try:
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        return as_text(file.read_bytes(), "strict")
     except UnicodeDecodeError:
         raise UsageError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 

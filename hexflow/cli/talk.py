@@ -11,6 +11,7 @@ import typer
 
 from hexflow.cli.options import session
 from hexflow.errors import HexflowError, UsageError
+from hexflow.runtime.parts import PARTS
 
 if TYPE_CHECKING:
     from hexflow.connectors.terminal.chat import Chat
@@ -103,7 +104,7 @@ def run(
         str | None,
         typer.Option(
             metavar="NAME,...",
-            help="Only these of respond, sentiment, facts, summaries, http, discord, telegram.",
+            help=f"Only these of {', '.join(sorted(PARTS))}.",
         ),
     ] = None,
 ) -> None:

@@ -159,3 +159,11 @@ def request(
 
 def _line(operation: str, arguments: Mapping[str, Any]) -> bytes:
     return json.dumps({"operation": operation, "arguments": arguments}).encode() + b"\n"
+
+
+def health_at(address: Address) -> dict[str, str]:
+    """Empty if no engine answers there."""
+    try:
+        return dict(*request(address, "health", {}))
+    except EngineGone:
+        return {}

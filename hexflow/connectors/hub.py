@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
@@ -14,6 +14,7 @@ from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Watcher
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
+from hexflow.mind.dates import localised
 from hexflow.mind.sight.remarks import FRESH_FOR, REMARK
 from hexflow.schemas.control import Consent, Erasure, command_event
 from hexflow.schemas.event import Event, Payload, holds
@@ -32,6 +33,7 @@ from hexflow.schemas.topics import COMMANDS, DELIVERIES, MESSAGES, REPLIES, Topi
 _STALL_SECONDS = 2
 _REFUSAL_REMEMBERED_SECONDS = 30
 _ERASURE_SECONDS = 3600
+_MOST_UNREAD = 50_000
 
 Outbound = Event[Reply] | Event[Partial] | Event[Notice]
 
@@ -64,10 +66,7 @@ class Hub:
         return datetime.now(self._zone)
 
     def localised(self, at: datetime) -> datetime:
-        """A time in UTC says nothing of its author's zone, so the owner's stands in."""
-        if at.tzinfo is None:
-            return at.replace(tzinfo=self._zone)
-        return at if at.utcoffset() else at.astimezone(self._zone)
+        return localised(at, self._zone)
 
     async def submit(self, *events: Event[Payload]) -> int:
         """Once the events are on disk, give the number that were new; or raise `StorageError`."""
@@ -85,6 +84,26 @@ class Hub:
 
     def watch(self, watcher: Watcher) -> AbstractContextManager[None]:
         return self._log.watch(watcher)
+
+    @contextmanager
+    def following(
+        self, is_wanted: Callable[[Event[Payload]], bool]
+    ) -> Iterator[AsyncIterator[Event[Payload]]]:
+        """The wanted events from now on, for a reader elsewhere, who may fall too far behind."""
+        loop = asyncio.get_running_loop()
+        queue: asyncio.Queue[Event[Payload]] = asyncio.Queue()
+
+        def offer(event: Event[Payload]) -> None:
+            if queue.qsize() <= _MOST_UNREAD and is_wanted(event):
+                loop.call_soon_threadsafe(queue.put_nowait, event)
+
+        async def events() -> AsyncIterator[Event[Payload]]:
+            while queue.qsize() < _MOST_UNREAD:
+                yield await queue.get()
+            raise HexflowError("Events came faster than they were read.")
+
+        with self._log.watch(offer):
+            yield events()
 
     def fit(self, reply: Event[Reply]) -> Event[Reply]:
         """A new reply, as it may be shown."""

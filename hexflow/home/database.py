@@ -128,7 +128,6 @@ class Database:
             sync = "FULL" if self._format.durable else "NORMAL"
             self._writer.execute(f"PRAGMA synchronous = {sync}")
             # On macOS a plain fsync stops at the drive's cache.
-            self._writer.execute("PRAGMA fullfsync = ON")
             self._writer.execute(f"PRAGMA fullfsync = {int(self._format.durable)}")
         if version == self._format.version:
             return

@@ -50,3 +50,9 @@ def patiently(change: Callable[[], object]) -> None:
             return
         time.sleep(0.05)
     change()
+
+
+def as_text(content: bytes, errors: str = "replace") -> str:
+    """UTF-8, or the UTF-16 that PowerShell 5 writes."""
+    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return content.decode("utf-16" if is_wide else "utf-8-sig", errors)

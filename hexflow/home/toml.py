@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from hexflow.errors import UsageError
+from hexflow.home.files import as_text
 
 
 def toml_text(path: Path) -> str:
-    """A missing file is an empty one. PowerShell 5 writes UTF-16."""
+    """A missing file is an empty one."""
     try:
-        content = path.read_bytes()
-        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return as_text(path.read_bytes(), "strict")
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError:

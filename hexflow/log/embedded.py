@@ -119,6 +119,10 @@ class EmbeddedLog(Log):
             rows = db.execute("SELECT topic, next FROM progress WHERE consumer = ?", (group,))
             return {Partition(topic): offset for topic, offset in rows}
 
+    def groups(self) -> list[str]:
+        with self.database.read() as db:
+            return [group for (group,) in db.execute("SELECT DISTINCT consumer FROM progress")]
+
     def erase(self, tombstones: Sequence[Tombstone]) -> bool:
         for ring in self._rings.values():
             ring.clear()

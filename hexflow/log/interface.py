@@ -50,7 +50,6 @@ class Progress:
 class Tombstone(NamedTuple):
     id: str
     topic: str
-    key: str
 
 
 class Subscription(ABC):

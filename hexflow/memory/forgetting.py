@@ -2,31 +2,21 @@
 
 import json
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
 
-from hexflow.errors import UsageError
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
 from hexflow.mind.errands import errand_in
-from hexflow.mind.lexicon import ATTRIBUTES, CHATTER, STOP, TIME_WORDS
-from hexflow.mind.words import UNSPACED, words
+from hexflow.mind.lexicon import EMPTY_WORDS
+from hexflow.mind.matching import Matcher
+from hexflow.mind.words import words
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event
-from hexflow.schemas.learned import Assertion
+from hexflow.schemas.learned import Assertion, Summary
 from hexflow.schemas.talk import OWNER, Message, Reply, private
 
-UNCONSENTED_LIFE = timedelta(hours=24)
-_EARLY_BY = timedelta(minutes=15)
-_MOST_EXPIRED_AT_ONCE = 5000
-_LETTER = re.compile(rf"[^\W_{UNSPACED}]")
-_NEGATION = re.compile(r"'t\b")
-_PLAIN = STOP | CHATTER | ATTRIBUTES | TIME_WORDS
 _AMONG = "IN (SELECT value FROM json_each(?))"
-
-Matcher = Callable[[str], object]
 
 
 @dataclass(frozen=True)
@@ -65,27 +55,6 @@ class Plan:
         counts = self.counts().items()
         named = ", ".join(f"{n:,} {one[kind] if n == 1 else kind}" for kind, n in counts if n)
         return named or "what her mind holds of it" * bool(self.inner)
-
-
-def whole_words(text: str) -> Matcher:
-    """Finds the words in any case and spacing. Scripts without spaces match anywhere."""
-    wanted = _folded(text).split()
-    if not wanted:
-        raise UsageError("Say which words to forget.")
-    pattern = re.compile(r"\s+".join(map(re.escape, wanted)))
-
-    def holds(text: str) -> bool:
-        said, start = _folded(text), 0
-        while match := pattern.search(said, start):
-            before, after = said[: match.start()][-1:], said[match.end() :][:3]
-            starts = not (_joins(match[0][0]) and _joins(before))
-            ends = not (_joins(match[0][-1]) and (_joins(after[:1]) or _NEGATION.match(after)))
-            if starts and ends:
-                return True
-            start = match.start() + 1
-        return False
-
-    return holds
 
 
 def with_echoes(store: Store, plan: Plan) -> Plan:
@@ -140,12 +109,19 @@ def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
     if accounts is not None:
         # Elsewhere, the same words are her talk with someone else.
         places = {message.key for message in store.by_id(Message, "messages", message_ids)}
-        places.update(map(private, accounts))
+        theirs = set(map(private, accounts))
         sources = {*message_ids, *plan_messages(store, message_ids, facts=facts).facts}
-        replies = [r for r in replies if r.key in places or _recalled(r, sources)]
-        rows = store.rows(f"SELECT id FROM summaries WHERE conversation {_AMONG}", _json(places))
-        summaries = [id_ for (id_,) in rows if id_ in summaries]
-        inner = [row for row in inner if row[1] in map(private, accounts) or row[2] in accounts]
+        replies = [
+            r
+            for r in replies
+            if r.key in places or r.data.audience in theirs or _recalled(r, sources)
+        ]
+        summaries = [
+            summary.id
+            for summary in store.by_id(Summary, "summaries", summaries)
+            if summary.key in places or summary.data.audience in theirs
+        ]
+        inner = [row for row in inner if row[1] in theirs or row[2] in accounts]
     plan = plan_messages(store, message_ids, replies=replies, facts=facts, summaries=summaries)
     if accounts is None or OWNER in accounts:
         sights = store.rows("SELECT id, words FROM perception WHERE words != ''")
@@ -166,7 +142,10 @@ def plan_person(store: Store, person: str) -> Plan:
     )
     subjects = [*accounts, *map(private, accounts)]
     to_them = store.events(
-        Reply, f"SELECT body FROM replies WHERE conversation {_AMONG}", _json(subjects)
+        Reply,
+        f"SELECT body FROM replies WHERE body ->> '$.data.audience' {_AMONG} "
+        f"OR body ->> '$.data.recipient' {_AMONG}",
+        _json(subjects) * 2,
     )
     plan = plan_messages(store, message_ids, replies=to_them, facts=facts, summaries=summaries)
     # Kid mode follows links, so a child's "forget everything" must not undo them.
@@ -213,34 +192,8 @@ def plan_messages(
     )
 
 
-def expired(store: Store, now: datetime, retention_days: int | None) -> Erasure | None:
-    """Messages that may be kept no longer. What was learned from them stays."""
-    # Going a little early gathers the unconsented ones up, so that windows are renewed rarely.
-    before = (now - UNCONSENTED_LIFE + _EARLY_BY).timestamp()
-    rows = store.rows("SELECT id FROM messages WHERE NOT keep AND at <= ?", (before,))
-    if retention_days and not rows:
-        rows = store.rows(
-            "SELECT id FROM messages WHERE at <= ? AND id NOT IN (SELECT message_id FROM pins) "
-            "LIMIT ?",
-            ((now - timedelta(days=retention_days)).timestamp(), _MOST_EXPIRED_AT_ONCE),
-        )
-    if rows:
-        return plan_messages(store, [id_ for (id_,) in rows]).expiry()
-    if retention_days:
-        oldest = (now - timedelta(days=retention_days)).timestamp()
-        query = "SELECT id FROM perception WHERE at <= ? LIMIT ?"
-        rows = store.rows(query, (oldest, _MOST_EXPIRED_AT_ONCE))
-    return Erasure(ids=tuple(id_ for (id_,) in rows), expired=True) if rows else None
-
-
-def _joins(character: str) -> bool:
-    """Whether it continues a word. Many scripts write their vowels as marks."""
-    is_mark = bool(character) and unicodedata.category(character) in ("Mn", "Mc")
-    return bool(_LETTER.match(character)) or (is_mark and character != "\ufe0f")
-
-
 def _content(text: str) -> list[str]:
-    return [word for word in words(text) if len(word) > 2 and word not in _PLAIN]
+    return [word for word in words(text) if len(word) > 2 and word not in EMPTY_WORDS]
 
 
 def _telling_words(text: str) -> list[str]:
@@ -260,9 +213,3 @@ def _ids(store: Store, query: str, among: Iterable[str]) -> list[str]:
 
 def _json(values: Iterable[str]) -> tuple[str]:
     return (json.dumps(list(values)),)
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

@@ -63,6 +63,7 @@ CREATE TABLE commands (
 );
 CREATE INDEX commands_by_subject ON commands (subject);
 CREATE INDEX commands_by_type ON commands (type, subject);
+CREATE INDEX commands_by_key ON commands (key);
 CREATE VIEW pins AS SELECT subject AS message_id FROM (
     SELECT subject, value, max(rowid) FROM commands WHERE type = 'pin' GROUP BY subject
 ) WHERE value;
@@ -102,9 +103,9 @@ CREATE INDEX mind_now_by_account ON mind_now (type, over, account);
 CREATE TABLE mind_sources (source_id TEXT, id TEXT, PRIMARY KEY (source_id, id)) WITHOUT ROWID;
 CREATE INDEX mind_sources_by_holder ON mind_sources (id);
 
--- `topic` and `key` are set while the log still has to drop its copy.
+-- `topic` is set while the log still has to drop its copy.
 CREATE TABLE erased (
-    id TEXT PRIMARY KEY, topic TEXT, key TEXT, expired INTEGER NOT NULL DEFAULT 0
+    id TEXT PRIMARY KEY, topic TEXT, expired INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 CREATE INDEX erased_still_logged ON erased (id) WHERE topic IS NOT NULL;
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hexflow.memory.people import Scope
 from hexflow.memory.store import Store
-from hexflow.mind.inner import beliefs, opinions, planning, relationships, selfhood
+from hexflow.mind.inner import beliefs, mood, opinions, planning, relationships, selfhood
 from hexflow.mind.inner.ledger import E, Ledger
 from hexflow.mind.inner.stepping import first_step, step_id
 from hexflow.mind.inner.style import style_of
@@ -205,3 +205,11 @@ class Portrait:
     def _name(self, account: str) -> str:
         person = self._people.person(account)
         return self._names.get(person, person.removeprefix("name:"))
+
+
+def mood_at(store: Store, nature: Nature, now: datetime) -> str:
+    """Her mood's label, faded to that moment."""
+    ledger = ledger_of(store)
+    step = ledger.one(Step) or first_step(nature)
+    baseline = selfhood.baseline(nature, ledger.one(Growth) or Growth())
+    return mood.label(mood.faded(step.mood, baseline, now - (step.at or now)))

@@ -1,4 +1,4 @@
-"""The store: the log projected into tables. Only sinks write to it."""
+"""The store: the log projected into tables. Only sinks write memories to it."""
 
 import json
 import threading
@@ -173,6 +173,9 @@ class Store:
         )
         theirs = [e for e in edits if e.data.source_id.partition("@")[0] in source_ids]
         return self.by_id(Message, "messages", first_ids) + theirs
+
+    def erased_count(self) -> int:
+        return int(self.rows("SELECT count(*) FROM erased")[0][0])
 
     def replies_to(self, message_ids: Collection[str]) -> list[Event[Reply]]:
         return self.events(

@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal
 
 from hexflow.mind.lexicon import NUMBERS
@@ -176,3 +176,10 @@ def _month(name: str) -> int:
 
 def _count(said: str) -> int:
     return int(said) if said.isdigit() else NUMBERS[said]
+
+
+def localised(moment: datetime, zone: tzinfo) -> datetime:
+    """A time in UTC says nothing of its author's zone, so the owner's stands in."""
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=zone)
+    return moment if moment.utcoffset() else moment.astimezone(zone)

@@ -123,3 +123,7 @@ NUMBERS = {
     "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12,
     "a couple of": 2, "a couple": 2, "couple of": 2, "a few": 3, "few": 3,
 }  # fmt: skip
+
+
+EMPTY_WORDS = STOP | CHATTER | ATTRIBUTES | TIME_WORDS
+"""They tell nothing of a subject."""

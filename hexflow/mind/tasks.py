@@ -58,7 +58,7 @@ def plan_prompt(request: str, state: str, offers: Sequence[Offer]) -> list[Turn]
 def plan_schema(offers: Sequence[Offer]) -> dict[str, Any]:
     short = {"type": "string", "maxLength": 80}
     tool = {"enum": [offer.name for offer in offers]}
-    return _object(
+    return closed_object(
         action=short,
         tools={"type": "array", "items": tool, "maxItems": _MOST_STEPS},
         tone={"enum": list(TONES)},
@@ -93,10 +93,10 @@ def act_prompt(
 def act_schema(offers: Sequence[Offer], *, may_answer: bool) -> dict[str, Any]:
     thought = {"type": "string", "maxLength": 100}
     uses = [
-        _object(thought=thought, tool={"const": offer.name}, arguments=offer.parameters)
+        closed_object(thought=thought, tool={"const": offer.name}, arguments=offer.parameters)
         for offer in offers
     ]
-    return {"anyOf": uses + [_object(thought=thought, tool={"const": ANSWER})] * may_answer}
+    return {"anyOf": uses + [closed_object(thought=thought, tool={"const": ANSWER})] * may_answer}
 
 
 def act_in(answer: object, place: Mapping[str, str], number: int) -> Act | None:
@@ -145,7 +145,8 @@ def _listed(offers: Sequence[Offer]) -> str:
     return "\n".join(f"- {offer.name}: {offer.description}" for offer in offers)
 
 
-def _object(**properties: Mapping[str, Any]) -> dict[str, Any]:
+def closed_object(**properties: Mapping[str, Any]) -> dict[str, Any]:
+    """The JSON Schema of an object with exactly these properties."""
     closed = {"required": list(properties), "additionalProperties": False}
     return {"type": "object", "properties": properties, **closed}
 

@@ -1,16 +1,15 @@
 """One OpenAI-compatible server, on the wire."""
 
 import asyncio
-import ipaddress
 import json
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 
+from hexflow.home.addresses import may_use_proxy
 from hexflow.models.dialect import Dialect
 from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, failure
 
@@ -33,14 +32,12 @@ class Client:
         self.who = who
         self._timeout = timeout
         self._dialect = Dialect()
-        parts = urlsplit(base_url)
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {api_key}"} if api_key else {},
             timeout=httpx.Timeout(None, connect=min(timeout, _CONNECT_SECONDS)),
             # Replies are too far apart for keep-alive to pay, and a stale connection fails one.
             limits=httpx.Limits(max_keepalive_connections=0),
-            # A proxy named in the environment must not see what is said to a local model.
-            trust_env=not _is_loopback(parts.hostname or ""),
+            trust_env=may_use_proxy(base_url),
         )
 
     async def fetch(self, url: str, *, timeout: float, body: object = None) -> Any:
@@ -198,11 +195,3 @@ def _status_in(chunk: dict[str, Any]) -> int:
     details = chunk["error"] if isinstance(chunk.get("error"), dict) else chunk
     code = str(details.get("code"))
     return int(code) if len(code) == 3 and code.isdecimal() and code >= "400" else 500
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified

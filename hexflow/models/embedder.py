@@ -1,6 +1,5 @@
 """Text to vectors, with MiniLM on onnxruntime."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from hexflow.errors import HexflowError
 from hexflow.models.downloads import RemoteFile, download, fetching, models_folder
+from hexflow.models.onnx import open_session
 from hexflow.models.progress import Progress
 
 _NAME = "all-MiniLM-L6-v2"
@@ -38,20 +38,12 @@ _MAX_CHARACTERS = 16 * MAX_TOKENS
 
 def open_encoder(folder: Path, model: Path) -> tuple[Any, Any]:
     """The folder's tokenizer, and a session on the model."""
-    # onnxruntime reports to Microsoft unless this is set before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
     import tokenizers
 
     tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
-    options = onnxruntime.SessionOptions()
-    # With one thread there is no pool, so nothing spins between calls.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    providers = ["CPUExecutionProvider"]
-    return tokenizer, onnxruntime.InferenceSession(str(model), options, providers=providers)
+    return tokenizer, open_session(model)
 
 
 class Embedder:

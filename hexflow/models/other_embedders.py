@@ -1,17 +1,16 @@
 """Embedders that the owner chooses: a model on an OpenAI-compatible server, or an ONNX folder."""
 
 import hashlib
-import ipaddress
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import httpx
 import numpy as np
 from numpy.typing import NDArray
 
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import host_of, may_use_proxy
 from hexflow.models.embedder import MAX_TOKENS, open_encoder
 
 _MAX_CHARACTERS = 1000
@@ -29,16 +28,14 @@ class ServerEmbedder:
     """A server's error text can quote what was sent, so it is never repeated."""
 
     def __init__(self, base_url: str, model: str, *, api_key: str | None, timeout: float) -> None:
-        parts = urlsplit(base_url)
         self.name = model
         self._url = f"{base_url}/embeddings"
-        self._who = f"The embedding server at {parts.netloc.rpartition('@')[2]}"
+        self._who = f"The embedding server at {host_of(base_url)}"
         self._http = httpx.Client(
             headers={"Authorization": f"Bearer {api_key}"} if api_key else {},
             timeout=timeout,
             limits=httpx.Limits(max_keepalive_connections=0),
-            # A proxy named in the environment must not see what is sent to a local model.
-            trust_env=not _is_local(parts.hostname or ""),
+            trust_env=may_use_proxy(base_url),
         )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -122,11 +119,3 @@ def _are_sound(vectors: NDArray[np.float32]) -> bool:
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return np.asarray(vectors / lengths, np.float32)
-
-
-def _is_local(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Any
-from urllib.parse import urlsplit
 
+from hexflow.home.addresses import host_of
 from hexflow.home.settings import LlmSettings
 from hexflow.models.backend import Handover, ModelInfo, Purpose
 from hexflow.models.client import Client
@@ -31,7 +31,7 @@ class RemoteModel:
             base_url,
             api_key=settings.api_key.get_secret_value() if settings.api_key else None,
             timeout=settings.timeout,
-            who=f"The model server at {urlsplit(base_url).netloc.rpartition('@')[2]}",
+            who=f"The model server at {host_of(base_url)}",
         )
 
     async def open(self) -> ModelInfo:

@@ -20,7 +20,7 @@ from hexflow.agency.skills.workshop import Workshop
 from hexflow.agency.tasks.executive import Executive
 from hexflow.agency.voice.models import VoiceModels
 from hexflow.connectors.hub import Hub
-from hexflow.errors import HexflowError, StorageError
+from hexflow.errors import StorageError
 from hexflow.flows import context, facts, mind, plugin, sentiment, sight, voice
 from hexflow.flows.memory import memory_flow
 from hexflow.flows.respond import respond_flow
@@ -31,7 +31,6 @@ from hexflow.home.pin import DamagedPin, note_children
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Offsets, reached
 from hexflow.memory.facts import fact_records
-from hexflow.memory.forgetting import expired
 from hexflow.memory.household import Household
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
@@ -44,25 +43,24 @@ from hexflow.runtime.parts import MODEL_FLOWS, PARTS
 from hexflow.runtime.persona.editing import PersonaEditor
 from hexflow.runtime.persona.file import PersonaFile
 from hexflow.runtime.plugins import Plugins
-from hexflow.runtime.sharing import Sharing
+from hexflow.runtime.sharing import Share, Sharing
 from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage.archiving import ArchiveSink
-from hexflow.runtime.storage.backups import back_up_daily
 from hexflow.runtime.storage.opening import open_storage
+from hexflow.runtime.storage.upkeep import Upkeep
 from hexflow.runtime.toolboxes import toolboxes
 from hexflow.runtime.trimming import keep_trimming
-from hexflow.schemas.control import command_event
+from hexflow.schemas.control import command_event, describe
 from hexflow.schemas.household import HOUSEHOLD
 from hexflow.schemas.talk import Origin
 from hexflow.schemas.topics import HISTORY, INBOUND_GROUPS, MESSAGES, MIND_INPUTS, Topic
 from hexflow.senses.emotion import EmotionReader
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
+from hexflow.sinks.mind import MindKeeper
 from hexflow.sinks.vectors import VectorSink
 
 if TYPE_CHECKING:
     from hexflow.connectors.http.access import Access
-
-_UPKEEP_SECONDS = 600
 
 
 class Engine:
@@ -113,19 +111,19 @@ class Engine:
         )
         self.reading_ahead = ReadingAhead(self.llm, prompter, self.answerer)
         self.archive = ArchiveSink(home, store, log, say)
+        self.upkeep = Upkeep(home, settings, log, self.hub, self.settle, say)
         self.plugins = Plugins(settings.plugins, say)
         self.conditions: dict[str, Callable[[], str | None]] = {
             "flows": lambda: self._flows.trouble,
             "log": lambda: self.hub.refusal() or log.trouble,
             "model": lambda: self.answerer.trouble,
             "persona": lambda: self.persona.trouble,
-            "backups": lambda: self._backup_trouble,
+            "backups": lambda: self.upkeep.trouble,
             "vectors": lambda: self.vectors.condition,
         }
         self.url: str | None = None
         """Where the HTTP server listens, if it does."""
         self.summaries: Summaries | None = None
-        self._backup_trouble: str | None = None
         self._loop = asyncio.get_running_loop()
         self._tasks: set[asyncio.Task[None]] = set()
         self._sink = MemorySink(store, log)
@@ -156,7 +154,14 @@ class Engine:
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            trouble = f"Work in the background stopped: {describe(error)}"
+            self.conditions["background"] = lambda: trouble
+            self.say(trouble)
 
     def health(self) -> dict[str, str]:
         parts = {part: condition() or "ok" for part, condition in self.conditions.items()}
@@ -251,6 +256,15 @@ class Engine:
         self._sink.catch_up()
         self.sight.load()
         wiring = Wiring(self.log, self._loop, self.say, share.owns)
+        try:
+            self._add_flows(wiring, share)
+        except BaseException:
+            # `respond` begins its calls as it is wired, and the next try would begin them again.
+            wiring.close()
+            raise
+        return wiring
+
+    def _add_flows(self, wiring: Wiring, share: Share) -> None:
         learning = self.settings.facts
         if share.runs("respond"):
             respond_flow(wiring, self.store, self.answerer, self._answers, share.answers_in)
@@ -275,7 +289,6 @@ class Engine:
         self.summaries = None
         if self.settings.memory.summaries and share.leads("summaries"):
             self.summaries = summaries_flow(wiring, self.store, self.log, self.llm)
-        return wiring
 
     def _plugin_flows(self) -> dict[str, plugin.Flow]:
         """They may act on the outside, so a replay runs none, and on Kafka one worker does."""
@@ -285,7 +298,7 @@ class Engine:
     def _wire_mind(self, wiring: Wiring) -> None:
         store, inner, on = self.store, self.inner, self.settings.mind.systems
         mind.mind_flow(
-            wiring, mind.Keeper(self.log, store, self._sink, self.emotions, inner.nature_at)
+            wiring, MindKeeper(self.log, store, self._sink, self.emotions, inner.nature_at)
         )
         if "initiative" in on:
             mind.clock_flow(wiring, store, self._awake, inner.reaches)
@@ -294,33 +307,13 @@ class Engine:
             narrator = Narrator(self._narrator, store, self.log, pool, inner.who, afterwards)
             mind.narrator_flow(wiring, store, narrator)
 
-    async def _expire(self) -> None:
-        days = self.settings.memory.retention_days
-        with suppress(StorageError):
-            while erasure := await asyncio.to_thread(expired, self.store, self.hub.now(), days):
-                await self.settle()
-                await self.hub.erase(erasure)
-
     async def _keep_up(self) -> None:
         # A command that only looks at her memory should not pay for a backup.
         await self._awake.wait()
         if self.settings.analytics.archive:
             self.conditions["archive"] = lambda: self.archive.trouble
             self.spawn(self.archive.keep_current())
-        while True:
-            if self.settings.backup.daily and not self.settings.kafka.bootstrap:
-                await self._back_up()
-            await asyncio.sleep(_UPKEEP_SECONDS)
-            await self._expire()
-
-    async def _back_up(self) -> None:
-        try:
-            await asyncio.to_thread(back_up_daily, self.home, self.log, self.settings.backup)
-            self._backup_trouble = None
-        except (HexflowError, OSError) as error:
-            if not self._backup_trouble:
-                self.say(f"The daily backup failed. {error}")
-            self._backup_trouble = str(error)
+        await self.upkeep.run()
 
     async def _close(self) -> None:
         for task in self._tasks:
@@ -349,7 +342,7 @@ async def running_engine(
         log, store = stack.enter_context(open_storage(home, settings))
         engine = Engine(home, settings, log, store, say, answers, parts)
         stack.push_async_callback(engine._close)
-        await engine._expire()
+        await engine.upkeep.expire()
         engine.spawn(engine._keep_up())
         engine.spawn(keep_trimming())
         engine.spawn(engine.persona.watch())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from hexflow.connectors.control import Channel, EngineGone, request
+from hexflow.connectors.control import Channel, EngineGone, health_at, request
 from hexflow.errors import HexflowError
 from hexflow.home.folder import Home
 from hexflow.home.lock import Address, EngineLock
@@ -81,7 +81,7 @@ class Session:
         while self._address is None:
             if self._lock.acquire():
                 self._start()
-            elif (address := self._lock.address()) and _answers(address):
+            elif (address := self._lock.address()) and health_at(address):
                 self._address = address
                 if self._command == "chat" and address.settings != self.settings.digest():
                     self._say(f"{self._lock.holder()} runs with other settings, and those hold.")
@@ -106,10 +106,3 @@ class Session:
             on_stop=on_stop,
         )
         self._address = self._host.start()
-
-
-def _answers(address: Address) -> bool:
-    try:
-        return bool(list(request(address, "health", {})))
-    except EngineGone:
-        return False

@@ -27,16 +27,16 @@ def add_action(db: Connection, event: Event[Action]) -> None:
         )
 
 
-def remove(db: Connection, event_id: str, *, expired: bool) -> Iterator[tuple[str, str]]:
-    """Remove an action, or those that hold an event's words, giving each one's id and key."""
+def remove(db: Connection, event_id: str, *, expired: bool) -> Iterator[str]:
+    """Remove an action, or those that hold an event's words, giving each one's id."""
     rows = db.execute(
         "DELETE FROM actions WHERE NOT (:expired AND type IN (:known, :kept)) AND id IN "
         "(SELECT :id UNION SELECT id FROM action_sources WHERE source_id = :id) "
-        "RETURNING id, conversation",
+        "RETURNING id",
         {"id": event_id, "expired": expired, "known": Knowledge.TYPE, "kept": SkillValue.TYPE},
     ).fetchall()
-    for gone_id, key in rows:
+    for (gone_id,) in rows:
         db.execute("DELETE FROM action_sources WHERE id = ?", (gone_id,))
         remove_memories(db, [gone_id])
-        yield gone_id, key
+        yield gone_id
         yield from remove(db, gone_id, expired=expired)

@@ -2,7 +2,6 @@
 
 from hexflow.home.database import Connection
 from hexflow.memory.recall.tables import remove_memories
-from hexflow.schemas import sight
 from hexflow.schemas.actions import Knowledge, SkillValue
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, holds
@@ -23,6 +22,7 @@ from hexflow.schemas.topics import (
     SENTIMENT,
     SUMMARIES,
     THOUGHTS,
+    Topic,
     topic_of,
 )
 from hexflow.sinks import actions, inner
@@ -38,10 +38,10 @@ def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
         _erase_message(db, event_id)
         _erase_reply(db, event_id)
         _erase_commands(db, "id", event_id)
-        for gone_id, key in actions.remove(db, event_id, expired=event.data.expired):
-            _bury(db, gone_id, ACTIONS.name, key)
-        if _deleted(db, "perception", "id", event_id, "id"):
-            _bury(db, event_id, PERCEPTION.name, sight.KEY)
+        for gone_id in actions.remove(db, event_id, expired=event.data.expired):
+            _bury(db, gone_id, ACTIONS)
+        if _deleted(db, "perception", "id", event_id):
+            _bury(db, event_id, PERCEPTION)
         if not event.data.expired:
             _erase_assertions(db, "id", event_id)
             _erase_assertions(db, "message_id", event_id)
@@ -65,7 +65,7 @@ def turned_away(db: Connection, event: Event[Payload]) -> bool:
     ids = (event.id, *(event.data.sources if isinstance(event.data, Entry) else event.caused_by))
     if not any(db.execute(query, (id_, outlives_expiry)).fetchone() for id_ in ids):
         return False
-    _bury(db, event.id, topic_of(event).name, event.key)
+    _bury(db, event.id, topic_of(event))
     if holds(event, Reply):
         _erase_reply(db, event.id)
         _settle(db, event.caused_by)
@@ -77,65 +77,65 @@ def turned_away(db: Connection, event: Event[Payload]) -> bool:
 
 
 def _erase_message(db: Connection, message_id: str) -> None:
-    key = ""
-    for key, origin in _deleted(db, "messages", "id", message_id, "conversation, origin"):
-        _bury(db, message_id, (HISTORY if origin == "import" else MESSAGES).name, key)
+    for origin in _deleted(db, "messages", "id", message_id, "origin"):
+        _bury(db, message_id, HISTORY if origin == "import" else MESSAGES)
         remove_memories(db, [message_id])
     # On Kafka, effects can be here without their cause.
     _erase_commands(db, "subject", message_id)
     for table, topic in (("sentiment", SENTIMENT), ("reviews", FACTS)):
-        for (effect_id,) in _deleted(db, table, "message_id", message_id, "id"):
-            _bury(db, effect_id, topic.name, key)
-    for (reply_id,) in _deleted(db, "answers", "message_id", message_id, "reply_id"):
+        for effect_id in _deleted(db, table, "message_id", message_id):
+            _bury(db, effect_id, topic)
+    for reply_id in _deleted(db, "answers", "message_id", message_id, "reply_id"):
         _erase_reply(db, reply_id)
 
 
 def _erase_reply(db: Connection, reply_id: str) -> None:
-    key = ""
-    for (key,) in _deleted(db, "replies", "id", reply_id, "conversation"):
-        _bury(db, reply_id, REPLIES.name, key)
-    for (delivery_id,) in _deleted(db, "deliveries", "reply_id", reply_id, "id"):
-        _bury(db, delivery_id, DELIVERIES.name, key)
+    if _deleted(db, "replies", "id", reply_id):
+        _bury(db, reply_id, REPLIES)
+        # The receipts for the parts that it was posted in.
+        _erase_commands(db, "key", reply_id)
+    for delivery_id in _deleted(db, "deliveries", "reply_id", reply_id):
+        _bury(db, delivery_id, DELIVERIES)
 
 
 def _erase_assertions(db: Connection, column: str, value: str) -> None:
-    for assertion_id, key in _deleted(db, "assertions", column, value, "id, conversation"):
-        _bury(db, assertion_id, FACTS.name, key)
+    for assertion_id in _deleted(db, "assertions", column, value):
+        _bury(db, assertion_id, FACTS)
         remove_memories(db, [assertion_id])
 
 
 def _erase_summary(db: Connection, event_id: str) -> None:
     """Erase the summary with that id, if it is one, and each summary that used the event."""
-    for (key,) in _deleted(db, "summaries", "id", event_id, "conversation"):
-        _bury(db, event_id, SUMMARIES.name, key)
+    if _deleted(db, "summaries", "id", event_id):
+        _bury(db, event_id, SUMMARIES)
         remove_memories(db, [event_id])
         db.execute("DELETE FROM summary_sources WHERE summary_id = ?", (event_id,))
-    for (user,) in _deleted(db, "summary_sources", "source_id", event_id, "summary_id"):
+    for user in _deleted(db, "summary_sources", "source_id", event_id, "summary_id"):
         _erase_summary(db, user)
 
 
 def _erase_inner(db: Connection, event_id: str) -> None:
-    for gone_id, kind, key in inner.remove(db, event_id):
-        _bury(db, gone_id, (THOUGHTS if issubclass(PAYLOADS[kind], Thought) else MIND).name, key)
+    for gone_id, kind in inner.remove(db, event_id):
+        _bury(db, gone_id, THOUGHTS if issubclass(PAYLOADS[kind], Thought) else MIND)
 
 
 def _erase_commands(db: Connection, column: str, value: str) -> None:
-    for command_id, key in _deleted(db, "commands", column, value, "id, key"):
-        _bury(db, command_id, COMMANDS.name, key)
+    for command_id in _deleted(db, "commands", column, value):
+        _bury(db, command_id, COMMANDS)
 
 
 def _deleted(
-    db: Connection, table: str, column: str, value: str, returning: str
-) -> list[tuple[str, ...]]:
+    db: Connection, table: str, column: str, value: str, returning: str = "id"
+) -> list[str]:
     query = f"DELETE FROM {table} WHERE {column} = ? RETURNING {returning}"
-    return db.execute(query, (value,)).fetchall()
+    return [each for (each,) in db.execute(query, (value,)).fetchall()]
 
 
-def _bury(db: Connection, event_id: str, topic: str, key: str) -> None:
+def _bury(db: Connection, event_id: str, topic: Topic) -> None:
     db.execute(
-        "INSERT INTO erased (id, topic, key) VALUES (?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET topic = excluded.topic, key = excluded.key",
-        (event_id, topic, key),
+        "INSERT INTO erased (id, topic) VALUES (?, ?) "
+        "ON CONFLICT DO UPDATE SET topic = excluded.topic",
+        (event_id, topic.name),
     )
 
 

@@ -23,12 +23,12 @@ def add_thought(db: Connection, event: Event[Thought]) -> None:
     _add(db, event, (event.data.TYPE, "", event.data.audience, ""), None, False, event.caused_by)
 
 
-def remove(db: Connection, event_id: str) -> list[tuple[str, str, str]]:
-    """Remove the event with that id, and all that hold its words. Gives ids, types and keys."""
+def remove(db: Connection, event_id: str) -> list[tuple[str, str]]:
+    """Remove the event with that id, and all that hold its words. Gives ids and types."""
     gone = []
-    query = f"DELETE FROM mind WHERE id = ? RETURNING body ->> '$.key', {_KEY}"
-    for log_key, *key in db.execute(query, (event_id,)).fetchall():
-        gone.append((event_id, key[0], log_key))
+    query = f"DELETE FROM mind WHERE id = ? RETURNING {_KEY}"
+    for key in db.execute(query, (event_id,)).fetchall():
+        gone.append((event_id, key[0]))
         db.execute("DELETE FROM mind_sources WHERE id = ?", (event_id,))
         # The value before it holds again, as it would after a rebuild.
         db.execute(f"DELETE FROM mind_now WHERE ({_KEY}) = (?, ?, ?, ?)", key)

@@ -66,14 +66,14 @@ class MemorySink:
 
     def scrub(self) -> bool:
         """Take erased events out of the log, and old pages out of both files. True once done."""
-        rows = self._store.rows("SELECT id, topic, key FROM erased WHERE topic IS NOT NULL")
+        rows = self._store.rows("SELECT id, topic FROM erased WHERE topic IS NOT NULL")
         if not rows:
             return True
         if not (self._log.erase([Tombstone(*r) for r in rows]) and self._store.database.flush()):
             return False
         with self._store.database.write() as db:
             ids = [(id_,) for id_, *_ in rows]
-            db.executemany("UPDATE erased SET topic = NULL, key = NULL WHERE id = ?", ids)
+            db.executemany("UPDATE erased SET topic = NULL WHERE id = ?", ids)
         self._store.database.flush()
         return True
 

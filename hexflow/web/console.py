@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -13,6 +13,7 @@ from hexflow.connectors.control import Items, Operation
 from hexflow.connectors.http.access import Access
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.http.bodies import Body, explained, read_body
+from hexflow.errors import UsageError
 from hexflow.schemas.control import describe
 from hexflow.schemas.talk import well_formed
 
@@ -44,7 +45,8 @@ def console_routes(access: Access, operations: Mapping[str, Operation]) -> APIRo
         if (operation := operations.get(name)) is None:
             raise HTTPException(404, "There is no such operation.")
         arguments = _checked(operation, dict(await read_body(request, _Arguments)))
-        return StreamingResponse(_lines(operation(**arguments)), media_type="application/x-ndjson")
+        lines = _lines(operation(**arguments), lambda: access.role(request) == "owner")
+        return StreamingResponse(lines, media_type="application/x-ndjson")
 
     return router
 
@@ -77,10 +79,12 @@ def _storable(value: object) -> object:
     return value
 
 
-async def _lines(items: Items) -> AsyncIterator[str]:
+async def _lines(items: Items, is_logged_in: Callable[[], bool]) -> AsyncIterator[str]:
     async with aclosing(items):
         try:
             async for item in items:
+                if not is_logged_in():
+                    raise UsageError("This login has ended.")
                 yield json.dumps({"item": item}) + "\n"
         except Exception as error:
             yield json.dumps({"error": describe(error)}) + "\n"

@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from pydantic import Field, TypeAdapter, ValidationError
 
-from hexflow.connectors.bots.tasks import race
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.http.app import Filled, Name
 from hexflow.connectors.hub import Hub, Outbound
+from hexflow.connectors.tasks import race
 from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas import voice
 from hexflow.schemas.event import Event, Frozen, holds

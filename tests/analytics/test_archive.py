@@ -10,7 +10,8 @@ from hexflow.analytics.archive import MANIFEST, archive_tables, export
 from hexflow.analytics.extraction import months, reading
 from hexflow.analytics.tables import TABLES, described
 from hexflow.errors import HexflowError, UsageError
-from hexflow.memory.forgetting import plan_words, whole_words
+from hexflow.memory.forgetting import plan_words
+from hexflow.mind.matching import whole_words
 
 
 def everything(folder):

@@ -161,3 +161,30 @@ async def test_a_picture_reaches_only_a_model_that_can_see(hex, llm, vision):
 
     turn = json.dumps(llm.replies[0]["messages"][-1])
     assert ("data:image/jpeg;base64," in turn, "cannot see" in turn) == (vision, not vision)
+
+
+async def test_an_edit_that_is_reported_again_in_other_words_loses_nothing(hex):
+    hub, now = hex.engine.hub, datetime.now(UTC)
+    await hex.ask("I work at the bakery.", id="7")
+    await revisions.edit(hub, message("I work at the library.", id="7"), at=now)
+
+    assert not await revisions.edit(hub, message("I work at the Library.", id="7"), at=now)
+
+    assert await facts(hex) == ["works at the library"]
+
+
+async def test_a_deletion_takes_the_facts_of_a_message_that_has_expired(hex):
+    await hex.hear("I work at the bakery.", id="7", on="2020-01-01")
+    await hex.restart(memory={"retention_days": 30})
+    assert await facts(hex) == ["works at the bakery"]
+
+    await revisions.delete(hex.engine.hub, "private:owner", ["7"])
+
+    assert await facts(hex) == []
+
+
+async def test_remembering_the_same_message_again_keeps_it_once(hex):
+    for _ in range(2):
+        await personal(hex, "name:Ann").remember("Ann", "I like plums.", "telegram:5:6")
+
+    assert len(hex.events("messages")) == 1

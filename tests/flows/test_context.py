@@ -7,7 +7,8 @@ import pytest
 
 from hexflow.agency.sight import noticing
 from hexflow.agency.sight.looking import current_context
-from hexflow.memory.forgetting import plan_words, whole_words
+from hexflow.memory.forgetting import plan_words
+from hexflow.mind.matching import whole_words
 from hexflow.schemas.event import Event
 from hexflow.schemas.sight import KEY, Capture, Look, Observation, Seen, Switch
 from tests.harness import decrypted_pages, prompt_text, soon

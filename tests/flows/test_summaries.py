@@ -1,6 +1,7 @@
 import json
 
-from hexflow.memory.forgetting import plan_words, whole_words
+from hexflow.memory.forgetting import plan_words
+from hexflow.mind.matching import whole_words
 from hexflow.mind.summaries import Moment, episodes
 from tests.harness import message, prompt_text, soon
 

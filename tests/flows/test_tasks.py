@@ -89,7 +89,9 @@ async def test_a_restart_repeats_no_side_effect(hex, llm, acts_outside, again, m
     await soon(lambda: len(runs) == 2)
 
     await hex.stop()
-    monkeypatch.setattr("hexflow.runtime.engine.Engine._expire", _then(hex, acts_outside, runs))
+    monkeypatch.setattr(
+        "hexflow.runtime.storage.upkeep.Upkeep.expire", _then(hex, acts_outside, runs)
+    )
     await hex.start(agency={"seconds": 1})
     await soon(lambda: hex.events("replies"))
 

@@ -79,7 +79,7 @@ def test_an_erased_event_is_gone(open_log):
     with open_log() as log:
         log.append([secret, message("other")])
 
-        assert log.erase([Tombstone(secret.id, "messages", secret.key)])
+        assert log.erase([Tombstone(secret.id, "messages")])
         assert texts(log.scan(MESSAGES, {})) == ["other"]
 
 
@@ -94,7 +94,7 @@ def test_an_erased_id_cannot_come_back(open_log):
     secret, early = message("secret"), message("erased before it came")
     with open_log() as log:
         log.append([secret])
-        log.erase([Tombstone(event.id, "messages", event.key) for event in (secret, early)])
+        log.erase([Tombstone(event.id, "messages") for event in (secret, early)])
 
     with open_log() as log:
         assert log.append([secret, early]) == 0
@@ -105,7 +105,7 @@ def test_a_reader_of_every_kept_event_reaches_the_ends(open_log):
     events = [message(f"{n}", user=f"user{n % 5}") for n in range(20)]
     with open_log() as log:
         log.append(events)
-        log.erase([Tombstone(events[-1].id, "messages", events[-1].key)])
+        log.erase([Tombstone(events[-1].id, "messages")])
         with closing(log.subscribe([MESSAGES], {}, lambda: None)) as subscription:
             most, last = take(subscription, 18), take(subscription, 1)
 

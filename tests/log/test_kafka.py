@@ -108,7 +108,7 @@ def test_an_erased_event_that_comes_again_is_tombstoned_again(open_log, produce,
         return broker.records(f"{kafka['prefix']}messages")[-1]
 
     log.append([secret])
-    assert log.erase([Tombstone(secret.id, "messages", secret.key)])
+    assert log.erase([Tombstone(secret.id, "messages")])
     tombstone = last_record()
     assert (tombstone.key.decode(), tombstone.value, tombstone.offset) == (secret.id, None, 1)
 
@@ -132,7 +132,7 @@ def test_a_new_home_gets_level_when_compaction_has_left_gaps(open_log, produce, 
     with closing(KafkaAdminClient(bootstrap_servers=broker.address)) as admin:
         admin.alter_configs([ConfigResource("TOPIC", topic, eager)])
     log.append([secret, kept])
-    log.erase([Tombstone(secret.id, "messages", secret.key)])
+    log.erase([Tombstone(secret.id, "messages")])
 
     def is_compacted():
         # Only a closed segment is compacted, and only a later record closes one.

@@ -5,8 +5,11 @@ import pytest
 
 from hexflow.connectors.bots.desk import Desk
 from hexflow.memory.facts import fact_records
-from hexflow.memory.forgetting import plan_words, whole_words
-from hexflow.schemas.control import Pin
+from hexflow.memory.forgetting import plan_person, plan_words
+from hexflow.mind.matching import whole_words
+from hexflow.schemas.control import Pin, command_event
+from hexflow.schemas.event import Event
+from hexflow.schemas.talk import Posted, Reply
 from tests.fakes.llm_server import Hang
 from tests.harness import decrypted_pages, message, prompt_text, soon
 
@@ -211,3 +214,48 @@ async def test_whoever_waits_for_the_reply_to_an_erased_message_is_let_go(hex, l
         await forget(hex, "marmalade")
 
     assert hex.events("replies") == []
+
+
+async def test_a_person_can_forget_what_only_she_said_in_their_direct_chat(hex, llm):
+    llm.script("You smell of marmalade.", "I love marmalade.")
+    await hex.ask("Hello", user="Ann", conversation="discord:7")
+    await hex.ask("Hello", user="Bo", conversation="discord:8")
+
+    await forget(hex, "marmalade", of="name:Ann")
+
+    assert texts(hex, "replies") == ["I love marmalade."]
+
+
+def timer_reply(days_ago):
+    said = Reply(
+        conversation="discord:7",
+        audience="room:7",
+        source="discord",
+        source_id="",
+        text=f"Happy birthday, {days_ago}!",
+        occasion="birthday",
+        recipient="name:Ann",
+    )
+    return Event(f"rung{days_ago}", datetime.now(UTC) - timedelta(days_ago), "discord:7", said)
+
+
+async def test_what_a_timer_had_her_say_expires_and_goes_with_its_recipient(hex):
+    await hex.submit(timer_reply(40), timer_reply(1))
+    await hex.settle()
+
+    await hex.restart(memory={"retention_days": 30})
+    assert texts(hex, "replies") == ["Happy birthday, 1!"]
+
+    await hex.engine.hub.erase(plan_person(hex.engine.store, "name:Ann").erasure())
+    assert texts(hex, "replies") == []
+
+
+async def test_the_receipts_for_a_reply_go_with_it(hex):
+    reply = await hex.ask("I like plums.")
+    receipt = Posted(part="0", message="telegram:5:6")
+    await hex.submit(command_event(receipt, key=reply.id, at=reply.time))
+    await hex.settle()
+
+    await forget(hex, "plums")
+
+    assert [event.data.TYPE for event in hex.events("commands")] == ["erasure"]

@@ -92,3 +92,15 @@ def test_when_the_log_is_lost_the_stores_erasures_still_hold(home):
     home.run("restore", backup, "--yes")
 
     assert known(home) == ["lives in Oslo"]
+
+
+def test_a_restore_does_not_switch_a_sense_back_on(home):
+    home.chat("Hello")
+    home.run("senses", "on", "camera", "--elsewhere")
+    backup = backed_up(home)
+    home.run("senses", "off")
+    off = home.json("senses")
+
+    home.run("restore", backup, "--yes")
+
+    assert home.json("senses") == off

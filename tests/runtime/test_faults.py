@@ -5,6 +5,7 @@ import pytest
 
 from hexflow.agency.replies import conversations
 from hexflow.agency.replies.conversations import Conversations
+from hexflow.errors import HexflowError
 from tests.fakes.llm_server import Hang
 from tests.harness import message, soon
 from tests.kills import kill_under_load
@@ -67,3 +68,13 @@ async def test_in_a_crowd_everyone_is_answered_once(hex):
     await soon(lambda: hex.engine.store.message_count() == 300 and not hex.engine.store.owed())
 
     assert sorted(r.caused_by for r in hex.events("replies")) == sorted((m.id,) for m in crowd)
+
+
+async def test_background_work_that_fails_is_said_and_shows_in_her_health(hex):
+    async def fail():
+        raise HexflowError("The attic is locked.")
+
+    hex.engine.spawn(fail())
+
+    await soon(lambda: any("The attic is locked." in line for line in hex.said))
+    assert "The attic is locked." in hex.engine.health()["background"]

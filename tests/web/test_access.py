@@ -103,3 +103,16 @@ async def test_chromium_would_install_the_console_as_an_app(served, chromium, tm
 
         assert "no-manifest" in await obstacles("/avatar")
         assert await obstacles("/") == []
+
+
+async def test_logging_out_ends_an_open_socket(served):
+    access = served.engine.access
+    login = access.log_in(access.new_link())
+    await served.engine.sight.switch("camera", on=True)
+    url = f"{served.engine.url.replace('http', 'ws')}/api/sight"
+
+    async with connect(url, subprotocols=["bearer", login], proxy=None) as socket:
+        assert json.loads(await socket.recv())["type"] == "ready"
+        access.log_out()
+
+        assert json.loads(await socket.recv())["message"] == "This login has ended."

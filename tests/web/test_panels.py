@@ -56,7 +56,7 @@ async def test_pages_give_each_kept_event_once_and_never_sound(hex):
     said = [message(f"Note {n}", addressed=False) for n in range(70)]
     await hex.submit(*said)
     await hex.settle()
-    hex.engine.log.erase([Tombstone(e.id, "messages", e.key) for e in said[20:55]])
+    hex.engine.log.erase([Tombstone(e.id, "messages") for e in said[20:55]])
 
     (first,) = await asked(hex, "topic_page", topic="messages")
     (second,) = await asked(hex, "topic_page", topic="messages", before=first["older"])

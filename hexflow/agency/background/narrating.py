@@ -119,7 +119,7 @@ class Narrator:
         except Exception as error:
             thoughts.append(dead_letter("narrate", last.id, error))
         # Even an empty one marks these exchanges as considered. An erased id never comes back.
-        ((erasures,),) = self._store.rows("SELECT count(*) FROM erased")
+        erasures = self._store.erased_count()
         sources = (*(reply.id for reply in replies), *causes)
         event_id = derive_id(Reflection.TYPE, str(erasures), *sources)
         return [*thoughts, Event(event_id, last.time, last.key, reflection, sources)]

@@ -101,6 +101,7 @@ class Reviews:
     def _chosen(self, message: Event[Message]) -> bool:
         return (
             message.data.keep
+            and not message.data.bot
             and message.data.origin == "live"
             and draw(message.id, "review") < self._share
             and worth_reviewing(message.data.text)

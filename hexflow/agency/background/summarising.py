@@ -113,9 +113,11 @@ class Summaries:
         try:
             text = await self._write([_line(source.data) for source in sources])
         except Exception as error:
-            self._failures += 1
-            if isinstance(error, ModelDown) and (error.status != 500 or self._failures < 3):
-                raise
+            if isinstance(error, ModelDown):
+                self._failures += error.status == 500
+                if self._failures < 3:
+                    raise
+            self._failures = 0
             self.given_up.add(due)
             return dead_letter("summarise", due.ids[-1], error)
         self._failures = 0
@@ -129,7 +131,7 @@ class Summaries:
             text=text,
         )
         # An erased id never comes back, so a summary that is made again needs a new one.
-        ((erasures,),) = self._store.rows("SELECT count(*) FROM erased")
+        erasures = self._store.erased_count()
         summary_id = derive_id(Summary.TYPE, str(erasures), *due.ids)
         return Event(summary_id, last.time, last.key, summary, due.ids)
 

@@ -38,7 +38,6 @@ async def attempts(
     what: str,
     ask: Callable[[list[Turn]], Awaitable[str]],
     examine: Callable[[str, str], Proposal],
-    repairs: int = REPAIRS,
 ) -> AsyncIterator[Attempt]:
     """They end with one that has no problems, at the last repair, or when the model repeats."""
     opening = [
@@ -48,7 +47,7 @@ async def attempts(
         {"role": "user", "content": request_for(what)},
     ]
     prompt, seen = opening, set()
-    for _ in range(1 + repairs):
+    for _ in range(1 + REPAIRS):
         source = code_in(await ask(prompt))
         if source in seen:
             return

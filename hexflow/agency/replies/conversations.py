@@ -32,6 +32,8 @@ class _Conversation:
     running: Future[Answer] | None = None
     speakers: set[str] = field(default_factory=set)
     for_child: bool = False
+    is_outdated: bool = False
+    """A consent has changed, so the next reply starts a new window."""
     crises: dict[str, Crisis] = field(default_factory=dict)
     """By the id of the message, while it is owed."""
     unstored: tuple[Exchange, ...] = ()
@@ -170,8 +172,8 @@ class Conversations:
     def _start(self, key: str, conversation: _Conversation, heard: list[Event[Message]]) -> None:
         call = Call(heard, conversation.window)
         call.for_child = self._watch.is_for_child(call.owed)
-        if call.for_child != conversation.for_child:
-            conversation.for_child = call.for_child
+        if conversation.is_outdated or call.for_child != conversation.for_child:
+            conversation.for_child, conversation.is_outdated = call.for_child, False
             conversation.window = call.window = None
         call.young = self._watch.young_among(call.owed)
         call.crisis = conversation.crises.get(call.last.id)
@@ -223,9 +225,9 @@ class Conversations:
                 conversation.heard = [m for m in conversation.heard if m.id not in gone]
 
     def _renew_windows_of(self, account: str) -> None:
+        self._answerer.latest = None
         for conversation in self._open.values():
-            if conversation.call is None and account in conversation.speakers:
-                conversation.window = None
+            conversation.is_outdated |= account in conversation.speakers
 
     def _take_back(self, conversation: _Conversation) -> None:
         """End the running call with no reply, so that its messages are owed again."""

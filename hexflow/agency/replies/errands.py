@@ -12,13 +12,13 @@ from hexflow.memory.forgetting import (
     plan_messages,
     plan_person,
     plan_words,
-    whole_words,
     with_echoes,
 )
 from hexflow.memory.inner import has_step
 from hexflow.memory.store import Store
 from hexflow.mind.errands import Errand, Forget, PinThat, Verdict, errand_in
 from hexflow.mind.inner.requests import GiveTime, Request
+from hexflow.mind.matching import whole_words
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.inner import Nature

@@ -18,9 +18,7 @@ from hexflow.log.interface import Log
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
 from hexflow.mind.safety.screening import Screen, situation_of
-from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.speech import Speech
-from hexflow.mind.turns import memory_line
 from hexflow.schemas.actions import SkillValue
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import Message
@@ -80,7 +78,8 @@ class Skills:
 
     async def run(self, name: str, text: str, asker: Asker, entry: str = "run") -> Result:
         said = asker.message.data
-        reach = Reach(said.user, partial(self._search, asker), partial(self._load, said.audience))
+        search = partial(asker.recalled, self.recall, most=_RECALLED)
+        reach = Reach(said.user, search, partial(self._load, said.audience))
         by: Chooser = "owner" if asker.is_owner else "guest"
         async with self._turns["run"]:
             output = await asyncio.to_thread(self.workshop.runner.run, name, entry, text, reach, by)
@@ -126,15 +125,6 @@ class Skills:
             command=partial(_arguments, skill),
         )
 
-    def _search(self, asker: Asker, query: str) -> list[tuple[str, str]]:
-        said = asker.message
-        hits = self.recall.search(query, k=_RECALLED + 1, scope=asker.scope, now=said.time)
-        return [
-            (hit.id, memory_line(hit.kind, hit.user, hit.text, hit.time))
-            for hit in hits
-            if hit.id != said.id and not (asker.for_child and is_unfitting(hit.text))
-        ][:_RECALLED]
-
     def _load(self, audience: str, skill: str) -> dict[str, Kept]:
         self.store.wait_for(lambda: self.log.ends([ACTIONS]))
         values = self.store.events(SkillValue, _VALUES, (SkillValue.TYPE, audience, skill))
@@ -142,6 +132,8 @@ class Skills:
 
     def _keep(self, asker: Asker, reach: Reach) -> None:
         message, now = asker.message, datetime.now(UTC)
+        if reach.written and not message.data.keep:
+            raise HexflowError("Nothing was saved, since you have not agreed to be remembered.")
         causes = (message.id, *list(reach.sources)[:_MOST_SOURCES])
         events = [
             Event(

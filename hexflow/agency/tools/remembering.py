@@ -3,13 +3,11 @@
 import asyncio
 import json
 
-from hexflow.agency.tools.tool import Asker, Result, Tool, Use, cue, texts
+from hexflow.agency.tools.tool import Result, Tool, Use, cue, texts
 from hexflow.errors import HexflowError
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
-from hexflow.mind.safety.unfitting import is_unfitting
-from hexflow.mind.turns import memory_line
 from hexflow.schemas.actions import Knowledge
 
 _RECALLED = 6
@@ -36,13 +34,9 @@ _NOTES = (
 
 def memory_tools(store: Store, recall: Recall) -> list[Tool]:
     async def search(use: Use) -> Result:
-        asker, said = use.asker, use.asker.message
-        found = await asyncio.to_thread(
-            recall.search, use.arguments["query"], k=_RECALLED + 1, scope=asker.scope, now=said.time
-        )
-        hits = [hit for hit in found if hit.id != said.id and _is_fit(hit.text, asker)][:_RECALLED]
-        lines = (memory_line(hit.kind, hit.user, hit.text, hit.time) for hit in hits)
-        return Result("\n".join(lines) or "Nothing.", sources=[hit.id for hit in hits])
+        query = use.arguments["query"]
+        lines = dict(await asyncio.to_thread(use.asker.recalled, recall, query, _RECALLED))
+        return Result("\n".join(lines.values()) or "Nothing.", sources=list(lines))
 
     async def read_notes(use: Use) -> Result:
         asker = use.asker
@@ -55,7 +49,7 @@ def memory_tools(store: Store, recall: Recall) -> list[Tool]:
             f"ORDER BY at DESC LIMIT {_NOTES_READ}",
             {"of": json.dumps(sorted(accounts)), "type": Knowledge.TYPE} | asker.scope.parameters(),
         )
-        notes = [note for note in notes if _is_fit(note.data.text, asker)]
+        notes = [note for note in notes if asker.may_see(note.data.text)]
         lines = [f"{note.time:%Y-%m-%d}: {note.data.text}" for note in notes]
         words = (
             "\n".join(["Your notes, newest first:", *lines]) if lines else "You have no notes here."
@@ -103,7 +97,3 @@ def _kept(use: Use, source: str) -> Result:
         raise HexflowError("Nothing was saved, since the text was empty.")
     knowledge = Knowledge(**use.asker.place, text=text, source=source)
     return Result(f"Saved: {knowledge.words}", [use.event(knowledge)])
-
-
-def _is_fit(text: str, asker: Asker) -> bool:
-    return not (asker.for_child and is_unfitting(text))

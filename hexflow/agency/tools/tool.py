@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexflow.memory.people import Scope
+from hexflow.memory.recall.search import Recall
+from hexflow.mind.safety.unfitting import is_unfitting
+from hexflow.mind.turns import memory_line
 from hexflow.schemas.actions import Citation
 from hexflow.schemas.event import Event, P, Payload
 from hexflow.schemas.talk import Message
@@ -25,6 +28,18 @@ class Asker:
     def place(self) -> dict[str, Any]:
         """The fields that every `Action` has."""
         return {"account": self.message.data.account, "audience": self.message.data.audience}
+
+    def may_see(self, text: str) -> bool:
+        return not (self.for_child and is_unfitting(text))
+
+    def recalled(self, recall: Recall, query: str, most: int) -> list[tuple[str, str]]:
+        """The id and the line of each memory that they may hear, the asking apart. It blocks."""
+        said = self.message
+        return [
+            (hit.id, memory_line(hit.kind, hit.user, hit.text, hit.time))
+            for hit in recall.search(query, k=most + 1, scope=self.scope, now=said.time)
+            if hit.id != said.id and self.may_see(hit.text)
+        ][:most]
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from hexflow.memory.forgetting import (
     plan_messages,
     plan_person,
     plan_words,
-    whole_words,
     with_echoes,
 )
 from hexflow.mind.facts import Fact, fold
+from hexflow.mind.matching import whole_words
 from hexflow.schemas.control import Erasure, command_event
 from hexflow.schemas.learned import Claim, asserted
 from hexflow.schemas.talk import arrival_id, local_message, message_event
@@ -60,11 +60,13 @@ class Desk:
         now = self._hub.now()
         message = message_event(said.model_copy(update={"addressed": False}), at=now)
         claims = read_claims(said.text, at=now) or [_as_given(fact, said.text)]
-        # The messages would go on saying it. Whatever else they taught stays.
+        # The messages, and their summaries, would go on saying it. Whatever else they taught stays.
         sources = await asyncio.to_thread(plan_messages, self._store, fact.message_ids)
         wrong_words = sources.expiry()
         await self._hub.submit(
-            command_event(Erasure(ids=fact.assertion_ids), key="erasures", at=now),
+            command_event(
+                Erasure(ids=(*fact.assertion_ids, *sources.summaries)), key="erasures", at=now
+            ),
             command_event(wrong_words, key="erasures", at=now),
             message,
             *(asserted(message, claim, reader="person") for claim in claims),

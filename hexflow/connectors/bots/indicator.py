@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
-from hexflow.connectors.bots.tasks import Background
+from hexflow.connectors.tasks import Background
 
 # A message that is erased is never answered.
 _PATIENCE = 600.0

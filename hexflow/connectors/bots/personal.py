@@ -10,17 +10,16 @@ from hexflow.connectors.bots.linking import CODE_MINUTES
 from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
 from hexflow.memory.household import Household
-from hexflow.memory.inner import ledger_of, stats, written_for
+from hexflow.memory.inner import ledger_of, mood_at, stats, written_for
 from hexflow.memory.own_data import own_data
-from hexflow.mind.inner import mood, planning, relationships, selfhood
+from hexflow.mind.inner import planning, relationships
 from hexflow.mind.inner.initiative import PLANS
 from hexflow.mind.inner.reminders import Remind
 from hexflow.mind.inner.requests import SetZone, request_in
-from hexflow.mind.inner.stepping import first_step
 from hexflow.mind.inner.when import Unclear, said_back
 from hexflow.schemas.control import Link, Pin, command_event
 from hexflow.schemas.event import Event, Payload, holds
-from hexflow.schemas.inner import Bond, Contact, Dismiss, Growth, Nature, Plan, Step, System, Zone
+from hexflow.schemas.inner import Bond, Contact, Dismiss, Nature, Plan, System, Zone
 from hexflow.schemas.talk import (
     OWNER,
     Delivery,
@@ -55,7 +54,8 @@ class Personal:
 
     async def mood(self) -> str:
         await self._needs("mood")
-        return f"I'm feeling {await asyncio.to_thread(mood_now, self._hub, self._nature())}."
+        mood = await asyncio.to_thread(mood_at, self._store, self._nature(), self._hub.now())
+        return f"I'm feeling {mood}."
 
     async def relationship(self) -> str:
         await self._needs("relationships")
@@ -73,19 +73,23 @@ class Personal:
             ]
         )
 
-    async def remember(self, user: str, text: str) -> str:
+    async def remember(self, user: str, text: str, source_id: str = "") -> str:
         """Asking for it is consent to this one message, which is private and pinned."""
         if not text.strip():
             raise UsageError("Say what to remember, such as: /remember My cat is called Miso.")
         said = local_message(
-            source="command", source_id=arrival_id(), user=user, account=self._account, text=text
+            source="command",
+            source_id=source_id or arrival_id(),
+            user=user,
+            account=self._account,
+            text=text,
         )
         message = message_event(said.model_copy(update={"addressed": False}), at=self._hub.now())
         await self._hub.submit(message, message.causes(Pin(message_id=message.id)))
         return "Noted and pinned. It comes up only in private with you."
 
     async def export(self) -> bytes:
-        """All that she keeps of this person, as JSON."""
+        """What she keeps of this person, as JSON."""
         await self._hub.caught_up(*(t for t in DURABLE_TOPICS if t.name != "dead-letters"))
         kept = await asyncio.to_thread(own_data, self._store, self._account)
         return json.dumps(kept, ensure_ascii=False, indent=1).encode()
@@ -210,11 +214,3 @@ class Personal:
     async def _command(self, command: Payload, key: str) -> None:
         await self._hub.submit(command_event(command, key=key, at=self._hub.now()))
         await self._hub.caught_up(COMMANDS)
-
-
-def mood_now(hub: Hub, nature: Nature) -> str:
-    """Her mood's label, faded to the present. It reads the store."""
-    ledger, now = ledger_of(hub.store), hub.now()
-    step = ledger.one(Step) or first_step(nature)
-    baseline = selfhood.baseline(nature, ledger.one(Growth) or Growth())
-    return mood.label(mood.faded(step.mood, baseline, now - (step.at or now)))

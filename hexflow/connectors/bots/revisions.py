@@ -8,12 +8,13 @@ from datetime import datetime
 from hexflow.connectors.hub import Hub
 from hexflow.memory.forgetting import plan_messages
 from hexflow.schemas.control import Erasure
-from hexflow.schemas.event import Event
+from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import Message, Reply, message_event
 from hexflow.schemas.topics import COMMANDS, DELIVERIES, FACTS, MESSAGES, REPLIES, SUMMARIES
 
 _EDITED = "@"
 _CUE = f"{_EDITED}cue"
+_EXPIRED = "SELECT id FROM erased WHERE expired AND id IN (SELECT value FROM json_each(?))"
 _POSTED_AS = (
     "SELECT body FROM replies WHERE id IN (SELECT reply_id FROM deliveries, json_each(posted) "
     "WHERE value IN (SELECT value FROM json_each(?))) AND conversation = ?"
@@ -43,42 +44,48 @@ async def delete_replies(hub: Hub, conversation: str, source_ids: Collection[str
         await hub.erase(plan.erasure())
 
 
-async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> bool:
-    """Erase these messages in all their versions, with what they caused. False if none is kept."""
-    versions = await _versions(hub, conversation, source_ids)
-    if versions:
-        await hub.erase(await _erasure(hub, versions))
-    return bool(versions)
+async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> list[str]:
+    """Erase these messages in all their versions, with what they caused. Gives their ids."""
+    ids = [version.id for version in await versions(hub, conversation, source_ids)]
+    # What was learned from a message outlives its expiry.
+    first_ids = json.dumps([derive_id(Message.TYPE, conversation, each) for each in source_ids])
+    ids += [id_ for (id_,) in await asyncio.to_thread(hub.store.rows, _EXPIRED, (first_ids,))]
+    if ids:
+        await hub.erase(await _erasure(hub, ids))
+    return ids
 
 
-async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> bool:
-    """Put the new words in the place of the old. False if the message is not kept.
+async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> list[str]:
+    """Put the new words in the place of the old. Gives the ids of the versions that went.
 
     Her reply goes from memory with the old words. She answers again only if she had not yet.
     """
     said = edited.data
-    versions = [v for v in await _versions(hub, edited.key, [said.source_id]) if not is_cue(v)]
-    if not versions or versions[-1].data.text == said.text:
-        return bool(versions)
-    old = versions[-1]
+    kept = [v for v in await versions(hub, edited.key, [said.source_id]) if not is_cue(v)]
+    source_id = f"{said.source_id}{_EDITED}{at.timestamp():.3f}"
+    # A service also reports changes that leave the words alone, and an old edit after a reconnect.
+    if not kept or said.text == kept[-1].data.text or source_id == kept[-1].data.source_id:
+        return []
+    old, ids = kept[-1], [version.id for version in kept]
     changes = {
-        "source_id": f"{said.source_id}{_EDITED}{at.timestamp():.3f}",
+        "source_id": source_id,
         "addressed": old.data.addressed and await hub.reply_to(old.id) is None,
         "keep": old.data.keep and said.keep,
         "audience": old.data.audience,
     }
     new = message_event(said.model_copy(update=changes), at=old.time)
-    await hub.erase(await _erasure(hub, versions), new)
-    return True
+    await hub.erase(await _erasure(hub, ids), new)
+    return ids
 
 
-async def _versions(
+async def versions(
     hub: Hub, conversation: str, source_ids: Collection[str]
 ) -> list[Event[Message]]:
-    await hub.caught_up(MESSAGES, REPLIES, FACTS, SUMMARIES, COMMANDS)
+    await hub.caught_up(MESSAGES, COMMANDS)
     return await asyncio.to_thread(hub.store.versions, conversation, source_ids)
 
 
-async def _erasure(hub: Hub, versions: list[Event[Message]]) -> Erasure:
-    ids = [version.id for version in versions]
-    return (await asyncio.to_thread(plan_messages, hub.store, ids)).erasure()
+async def _erasure(hub: Hub, ids: list[str]) -> Erasure:
+    await hub.caught_up(REPLIES, FACTS, SUMMARIES, COMMANDS)
+    erasure = (await asyncio.to_thread(plan_messages, hub.store, ids)).erasure()
+    return erasure.model_copy(update={"ids": tuple(dict.fromkeys([*ids, *erasure.ids]))})

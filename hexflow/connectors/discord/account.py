@@ -4,11 +4,11 @@ import re
 import ssl
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import host_of
 
 BAD_TOKEN = (
     "Discord does not accept the bot's token. Reset it on the Bot page of the Developer Portal, "
@@ -76,11 +76,6 @@ def invite_link(application_id: int, *, moderates: bool = False) -> str:
 def api_base(api_url: str | None) -> str:
     root = re.sub(r"(/api)?(/v10)?/*$", "", api_url or "https://discord.com", count=1)
     return f"{root}/api/v10"
-
-
-def host_of(url: str) -> str:
-    """The part of an address that is safe to show: a proxy's may hold a password."""
-    return urlsplit(url).netloc.rpartition("@")[2]
 
 
 def _get(client: httpx.Client, base: str, path: str) -> Any:

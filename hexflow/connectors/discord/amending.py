@@ -1,6 +1,5 @@
 """Carries Discord's edits and deletions into her memory."""
 
-import asyncio
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
@@ -14,8 +13,6 @@ from hexflow.connectors.discord.names import conversation_of
 from hexflow.connectors.discord.stage import Stage
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.passing import Aside
-from hexflow.schemas.talk import Message
-from hexflow.schemas.topics import MESSAGES
 
 _AFTERTHOUGHT = timedelta(minutes=15)
 
@@ -30,15 +27,14 @@ class Amendments:
         # Discord also reports a link's preview or a pin as an update.
         if message.edited_at is None or (event := self._intake.read(message)) is None:
             return
-        before = await self._versions(event.key, [message.id])
+        before = await revisions.versions(self._hub, event.key, [str(message.id)])
         if kept := [old for old in before if not revisions.is_cue(old)]:
             # Files are opened only if they were the first time.
             had_files = kept[-1].data.addressed or event.data.addressed
             event = replace(event, data=event.data.model_copy(update={"addressed": had_files}))
             event, _ = await self._intake.complete(message, event)
-            if kept[-1].data.text != event.data.text:
-                await revisions.edit(self._hub, event, at=message.edited_at)
-                self._courier.outlet(message.channel.id).abandon([old.id for old in kept])
+            if gone := await revisions.edit(self._hub, event, at=message.edited_at):
+                self._courier.outlet(message.channel.id).abandon(gone)
         elif not await Bookmarks(self._hub).is_known(event.id):
             if event.data.addressed and message.edited_at - message.created_at < _AFTERTHOUGHT:
                 self._drop_asides(event.key, [message.id])
@@ -49,9 +45,8 @@ class Amendments:
     async def delete(self, channel_id: int, ids: Collection[int]) -> None:
         conversation, source_ids = conversation_of(channel_id), [str(each) for each in ids]
         self._drop_asides(conversation, ids)
-        if gone := await self._versions(conversation, ids):
-            await revisions.delete(self._hub, conversation, source_ids)
-            self._courier.outlet(channel_id).abandon([each.id for each in gone], are_deleted=True)
+        if gone := await revisions.delete(self._hub, conversation, source_ids):
+            self._courier.outlet(channel_id).abandon(gone, are_deleted=True)
         await revisions.delete_replies(self._hub, conversation, source_ids)
 
     def _drop_asides(self, conversation: str, ids: Collection[int]) -> None:
@@ -60,7 +55,3 @@ class Amendments:
             self._hub.pass_on(
                 Event(derive_id("deleted", each), self._hub.now(), conversation, blank)
             )
-
-    async def _versions(self, conversation: str, ids: Collection[int]) -> list[Event[Message]]:
-        await self._hub.caught_up(MESSAGES)
-        return await asyncio.to_thread(self._hub.store.versions, conversation, [*map(str, ids)])

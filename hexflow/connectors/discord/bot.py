@@ -9,7 +9,7 @@ import discord
 from discord.gateway import DiscordWebSocket
 
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.discord.account import BAD_TOKEN, api_base, host_of
+from hexflow.connectors.discord.account import BAD_TOKEN, api_base
 from hexflow.connectors.discord.admin import add_server_commands
 from hexflow.connectors.discord.approving import offer_approval
 from hexflow.connectors.discord.calls.commands import take_calls
@@ -32,6 +32,7 @@ from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.status import show_mood
 from hexflow.connectors.discord.tasks import Tasks
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import host_of
 from hexflow.home.settings import DiscordSettings
 
 NO_INTENT = (

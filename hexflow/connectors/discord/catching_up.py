@@ -47,6 +47,7 @@ class Backlog:
         self._begun: asyncio.Task[None] | None = None
 
     def begin_session(self) -> None:
+        self._paged.clear()
         self._connected = time_snowflake(utcnow())
         self._begun = self._stage.tasks.start(self._find_horizon())
 

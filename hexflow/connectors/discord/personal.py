@@ -102,7 +102,7 @@ async def _exported(interaction: discord.Interaction, personal: Personal) -> str
         return f"The file was not sent: {explain(error)}. Try /export in a direct message to me."
     if len(files) > 1:
         return f"That is one zip file in {len(files)} parts. Join them, or open the first in 7-Zip."
-    return "That is all that I keep of you. Save it now: Discord does not keep this message."
+    return "That is what I keep of you. Save it now: Discord does not keep this message."
 
 
 def _packed(content: bytes, limit: int) -> dict[str, bytes]:

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import discord
 
-from hexflow.connectors.bots.personal import mood_now
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.stage import Stage
 from hexflow.errors import HexflowError
+from hexflow.memory.inner import mood_at
 
 # Discord allows five changes in 20 seconds.
 INTERVAL = 60.0
@@ -39,4 +39,5 @@ async def _keep_showing(stage: Stage) -> None:
 
 def _line(stage: Stage) -> str | None:
     nature = stage.reception.nature()
-    return f"Feeling {mood_now(stage.reception.hub, nature)}" if "mood" in nature.systems else None
+    hub = stage.reception.hub
+    return f"Feeling {mood_at(hub.store, nature, hub.now())}" if "mood" in nature.systems else None

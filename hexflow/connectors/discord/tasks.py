@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from hexflow.connectors.bots.tasks import Background
 from hexflow.connectors.discord.failures import explain
+from hexflow.connectors.tasks import Background
 
 
 class Tasks(Background):

@@ -10,8 +10,8 @@ from hexflow.connectors.importers.files import Advance
 from hexflow.connectors.importers.identity import Identities
 from hexflow.connectors.importers.rows import BadFile, BadRow
 from hexflow.connectors.importers.survey import Ready, Refused
-from hexflow.connectors.importers.times import localised
 from hexflow.home.settings import OwnerSettings
+from hexflow.mind.dates import localised
 from hexflow.schemas.control import Link, command_event
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import OWNER, Message

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from enum import StrEnum
 
 from hexflow.connectors.importers.rows import BadValue, quoted
@@ -67,13 +67,6 @@ def read_time(written: str) -> Stamp:
     if stamp is None or not 1900 <= stamp.time.year < 2200:
         raise BadValue(f"{quoted(written)} is not a time. Write it as 2025-03-14 19:30.")
     return stamp
-
-
-def localised(moment: datetime, zone: tzinfo) -> datetime:
-    """A time in UTC says nothing of its author's zone, so the owner's stands in."""
-    if moment.tzinfo is None:
-        return moment.replace(tzinfo=zone)
-    return moment if moment.utcoffset() else moment.astimezone(zone)
 
 
 def instant(moment: datetime) -> str:

@@ -3,15 +3,15 @@
 import asyncio
 import io
 import time
-from contextlib import suppress
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
+from fastapi import APIRouter, WebSocket
 
-from hexflow.connectors.bots.tasks import race
-from hexflow.connectors.http.access import Access, subprotocol
+from hexflow.connectors.http.access import Access
+from hexflow.connectors.http.sockets import serve_owner
 from hexflow.connectors.sight.line import FRAMES_PER_SECOND, Shutter, shot_event
 from hexflow.connectors.sight.ports import Port, Ports
-from hexflow.errors import HexflowError, UsageError
+from hexflow.connectors.tasks import race
+from hexflow.errors import UsageError
 from hexflow.schemas.sight import Frame
 from hexflow.senses.pictures import BadPicture, open_picture
 
@@ -21,21 +21,14 @@ def sight_route(ports: Ports, *, access: Access) -> APIRouter:
 
     @router.websocket("/api/sight")
     async def sight(socket: WebSocket) -> None:
-        if access.role(socket) != "owner":
-            await socket.close(status.WS_1008_POLICY_VIOLATION)
-            return
-        await socket.accept(subprotocol(socket))
-        # Starlette raises RuntimeError for a send that comes after the other end has closed.
-        with suppress(WebSocketDisconnect, RuntimeError):
-            try:
-                with ports.opened("camera") as port:
-                    await socket.send_json({"type": "ready", "rate": FRAMES_PER_SECOND})
-                    await _serve(socket, port)
-                await socket.send_json({"type": "off", "message": port.ending})
-                await socket.close()
-            except HexflowError as error:
-                await socket.send_json({"type": "error", "message": str(error)})
-                await socket.close(status.WS_1008_POLICY_VIOLATION)
+        async def watch() -> None:
+            with ports.opened("camera") as port:
+                await socket.send_json({"type": "ready", "rate": FRAMES_PER_SECOND})
+                await _serve(socket, port)
+            await socket.send_json({"type": "off", "message": port.ending})
+            await socket.close()
+
+        await serve_owner(socket, access, watch)
 
     return router
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import httpx
 
-from hexflow.connectors.discord.account import host_of
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import host_of
 
 API_URL = "https://api.telegram.org"
 BAD_TOKEN = (

@@ -13,7 +13,7 @@ from aiogram.methods import SendDocument
 from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.bots.tasks import Background
+from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram import consent
 from hexflow.connectors.telegram.courier import Courier
 from hexflow.connectors.telegram.failures import REQUEST_FAILURES
@@ -76,7 +76,7 @@ class Commands:
         is_hers = name in MENU or name == "start" or not place_of(message).is_group
         if to == self._username or (is_hers and not to):
             try:
-                answer = await self._answer(name, (found[3] or "").strip(), user)
+                answer = await self._answer(name, (found[3] or "").strip(), user, message)
             except HexflowError as error:
                 answer = _shown(error)
             self._tasks.start(self._send(answer, user, message))
@@ -93,7 +93,10 @@ class Commands:
             words = _shown(error)
         self._tasks.start(self._acknowledge(press, words))
 
-    async def _answer(self, name: str, rest: str, user: types.User) -> str | Sending:
+    async def _answer(
+        self, name: str, rest: str, user: types.User, message: types.Message
+    ) -> str | Sending:
+        said_as = f"telegram:{message.chat.id}:{message.message_id}"
         account = account_of(user.id)
         desk, me = Desk(self._hub, account), Personal(self._hub, self._reception.nature, account)
         tag, truth = [*rest.split(maxsplit=1), "", ""][:2]
@@ -104,7 +107,7 @@ class Commands:
             "facts": lambda: _facts(desk),
             "correct": lambda: desk.correct(tag, truth),
             "forget": lambda: self._offer(desk, user.id, rest),
-            "remember": lambda: me.remember(user.full_name, rest),
+            "remember": lambda: me.remember(user.full_name, rest, said_as),
             "export": lambda: _export(me, user.id),
             "consent": lambda: consent.answer(self._hub, account, rest),
             "reminders": lambda: me.reminders(rest),

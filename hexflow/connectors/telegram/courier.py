@@ -6,8 +6,8 @@ from aiogram import Bot
 
 from hexflow.connectors.bots.outbox import follow_outbox
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.bots.tasks import Background
 from hexflow.connectors.hub import Outbound
+from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.failures import delays
 from hexflow.connectors.telegram.line import Line
 from hexflow.connectors.telegram.names import SOURCE, Place, place_named

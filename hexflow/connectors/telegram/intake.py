@@ -1,6 +1,5 @@
 """Puts one update on the log. Taking it a second time changes nothing."""
 
-import asyncio
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -28,7 +27,6 @@ from hexflow.schemas.control import command_event
 from hexflow.schemas.event import Event
 from hexflow.schemas.passing import Aside
 from hexflow.schemas.talk import Message, message_event
-from hexflow.schemas.topics import MESSAGES
 
 STRANGER = "I am an AI, and I talk only with people whom my owner allows. Your Telegram id is {id}."
 
@@ -117,9 +115,7 @@ class Intake:
         self._remarked_on.discard(event.id)
 
     async def _versions(self, event: Event[Message]) -> list[Event[Message]]:
-        await self._hub.caught_up(MESSAGES)
-        ids = [event.data.source_id]
-        return await asyncio.to_thread(self._hub.store.versions, event.key, ids)
+        return await revisions.versions(self._hub, event.key, [event.data.source_id])
 
     async def _filled(
         self, message: types.Message, event: Event[Message]
@@ -133,12 +129,10 @@ class Intake:
 
     async def _edit(self, message: types.Message, event: Event[Message]) -> None:
         # Her memory is asked first, so that no file is fetched for talk that she never kept.
-        if kept := await self._versions(event):
+        if await self._versions(event):
             filled, _ = await self._filled(message, event)
-            # Telegram also reports changes that leave the words as they were.
-            if filled.data.text != kept[-1].data.text:
-                await revisions.edit(self._hub, filled, at=self._hub.now())
-                self._courier.outlet(place_of(message)).abandon([old.id for old in kept])
+            if gone := await revisions.edit(self._hub, filled, at=self._hub.now()):
+                self._courier.outlet(place_of(message)).abandon(gone)
         elif place_of(message).is_group:
             self._overhear(message, event)
 

@@ -11,7 +11,7 @@ from aiogram.types import BufferedInputFile
 from hexflow.connectors.bots.indicator import Indicator
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.bots.revisions import id_at_source
-from hexflow.connectors.bots.tasks import Background
+from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram import consent
 from hexflow.connectors.telegram.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.telegram.line import Line, Sending

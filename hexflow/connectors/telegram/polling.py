@@ -12,7 +12,7 @@ from aiogram import Bot
 from aiogram.methods import TelegramMethod
 from aiogram.types import Update
 
-from hexflow.connectors.bots.tasks import Background
+from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.failures import delays
 from hexflow.errors import StorageError
 

@@ -11,8 +11,7 @@ from aiogram.exceptions import TelegramConflictError, TelegramUnauthorizedError
 from aiogram.types import User
 
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.bots.tasks import Background
-from hexflow.connectors.discord.account import host_of
+from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.account import API_URL, BAD_TOKEN, WEBHOOK, checked_shape
 from hexflow.connectors.telegram.commands import Commands
 from hexflow.connectors.telegram.courier import Courier
@@ -20,6 +19,7 @@ from hexflow.connectors.telegram.failures import REQUEST_FAILURES, delays, expla
 from hexflow.connectors.telegram.intake import Intake
 from hexflow.connectors.telegram.polling import Poller
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import host_of
 from hexflow.home.settings import TelegramSettings
 
 CONFLICT = (

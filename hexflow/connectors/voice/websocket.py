@@ -2,19 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
+from fastapi import APIRouter, WebSocket
 from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
-from hexflow.connectors.bots.tasks import race
-from hexflow.connectors.http.access import Access, subprotocol
+from hexflow.connectors.http.access import Access
+from hexflow.connectors.http.sockets import serve_owner
 from hexflow.connectors.hub import Hub
+from hexflow.connectors.tasks import race
 from hexflow.connectors.voice.calls import Call
 from hexflow.connectors.voice.line import Caller, Line
 from hexflow.connectors.voice.samples import from_pcm
-from hexflow.errors import HexflowError, UsageError
+from hexflow.errors import UsageError
 from hexflow.home.settings import OwnerSettings
 from hexflow.schemas.event import Event, Frozen, Payload, holds
 from hexflow.schemas.talk import Reply, well_formed
@@ -49,22 +49,15 @@ def voice_route(
 
     @router.websocket("/api/voice")
     async def voice(socket: WebSocket, user: str = "") -> None:
-        if access.role(socket) != "owner":
-            await socket.close(status.WS_1008_POLICY_VIOLATION)
-            return
-        await socket.accept(subprotocol(socket))
-        name = well_formed(user.strip()) or owner.name
-        caller = Caller(hub.account_named(name), name, owner.zone)
-        # Starlette raises RuntimeError for a send that comes after the other end has closed.
-        with suppress(WebSocketDisconnect, RuntimeError):
-            try:
-                if len(name) > _LONGEST_NAME:
-                    raise UsageError(f"`user` may have {_LONGEST_NAME} characters at most.")
-                await ready(caller.conversation)
-                await _converse(socket, hub, caller)
-            except HexflowError as error:
-                await socket.send_json({"type": "error", "message": str(error)})
-                await socket.close(1008 if isinstance(error, UsageError) else 1011)
+        async def talk() -> None:
+            name = well_formed(user.strip()) or owner.name
+            if len(name) > _LONGEST_NAME:
+                raise UsageError(f"`user` may have {_LONGEST_NAME} characters at most.")
+            caller = Caller(hub.account_named(name), name, owner.zone)
+            await ready(caller.conversation)
+            await _converse(socket, hub, caller)
+
+        await serve_owner(socket, access, talk)
 
     return router
 

@@ -17,7 +17,6 @@ _OPENS_A_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _PEOPLE_AND_PETS = lexicon.RELATIVES | lexicon.PETS
-_EMPTY = lexicon.STOP | lexicon.CHATTER | lexicon.ATTRIBUTES | lexicon.TIME_WORDS
 _KIND_OF = {stem(word): kind for kind, members in lexicon.KINDS.items() for word in sorted(members)}
 _TOPICS = 4
 
@@ -43,7 +42,7 @@ def sketch(text: str, words: Collection[str]) -> Sketch:
         | TELLS_TIME * (not lexicon.TIME_WORDS.isdisjoint(words))
         | NAMES * bool(_NAME.search(text))
     )
-    subjects = list(filterfalse(_EMPTY.__contains__, words))
+    subjects = list(filterfalse(lexicon.EMPTY_WORDS.__contains__, words))
     if not text.isascii():
         subjects = [part for w in subjects for part in (pairs(w)[::2] if is_unspaced(w) else [w])]
     importance = (

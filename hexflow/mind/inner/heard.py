@@ -5,14 +5,13 @@ import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from hexflow.mind.lexicon import ATTRIBUTES, CHATTER, STOP, TIME_WORDS
+from hexflow.mind.lexicon import STOP
 from hexflow.mind.words import is_unspaced, pairs, stem, words
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Sentiment
 from hexflow.schemas.talk import Message
 
 READ_CHARACTERS = 2000
-EMPTY_WORDS = STOP | CHATTER | ATTRIBUTES | TIME_WORDS
 
 _HOSTILE = frozenset({"anger", "annoyance", "disgust", "disapproval"})
 _SLUR = (

@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from hexflow.mind.inner.heard import EMPTY_WORDS, Heard
+from hexflow.mind.inner.heard import Heard
 from hexflow.mind.inner.ledger import within
+from hexflow.mind.lexicon import EMPTY_WORDS
 from hexflow.schemas.inner import Mood, MoodLabel
 
 ABSORPTION = 0.3

@@ -1,27 +1,19 @@
 """What the narrator asks the model, and how little of its answers is trusted."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, cast, get_args
 
 from hexflow.mind.inner import stance
 from hexflow.mind.inner.beliefs import marks_of
 from hexflow.mind.persona import Turn
+from hexflow.mind.tasks import closed_object
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.schemas.inner import Appraisal, Nature, Reasoning, Reflection
 
 _LINE_TOKENS = 80
 _STRENGTHS = {"weak": 0.3, "fair": 0.6, "strong": 0.9}
 _WENT = ("well", "fine", "badly")
-
-
-def _object(**properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
 
 
 def _text(longest: int) -> dict[str, Any]:
@@ -33,7 +25,7 @@ def _one_of(*choices: str) -> dict[str, Any]:
 
 
 def reflection_schema(nature: Nature) -> dict[str, Any]:
-    return _object(
+    return closed_object(
         thought=_text(200),
         went=_one_of(*_WENT),
         focus=_text(40),
@@ -88,7 +80,7 @@ def reflection_in(answer: object, audience: str, nature: Nature) -> Reflection:
     )
 
 
-APPRAISAL_SCHEMA = _object(
+APPRAISAL_SCHEMA = closed_object(
     kind=_one_of(*(kind for kind in get_args(Reasoning) if kind != "repetition")),
     strength=_one_of(*_STRENGTHS),
     if_right_the_claim_is=_one_of("true", "false", "unrelated"),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from hexflow.mind.inner.heard import EMPTY_WORDS, Heard
+from hexflow.mind.inner.heard import Heard
 from hexflow.mind.inner.ledger import changed, within
-from hexflow.mind.lexicon import KINDS
+from hexflow.mind.lexicon import EMPTY_WORDS, KINDS
 from hexflow.mind.words import stem, words
 from hexflow.schemas.inner import Nature, Opinion
 

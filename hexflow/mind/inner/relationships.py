@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 
-from hexflow.mind.inner.heard import EMPTY_WORDS, Heard, mark
+from hexflow.mind.inner.heard import Heard, mark
 from hexflow.mind.inner.ledger import Ledger, changed, within
-from hexflow.mind.lexicon import FIRST_PERSON
+from hexflow.mind.lexicon import EMPTY_WORDS, FIRST_PERSON
 from hexflow.schemas.inner import Bond, Joke
 
 LEVELS = ("stranger", "acquaintance", "friend", "good friend", "close friend")

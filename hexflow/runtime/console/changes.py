@@ -3,8 +3,9 @@
 import asyncio
 
 from hexflow.connectors.control import Items
+from hexflow.home.files import as_text
 from hexflow.runtime.engine import Engine
-from hexflow.runtime.persona.editing import PersonaEditor, as_text
+from hexflow.runtime.persona.editing import PersonaEditor
 
 _MOST_PATCHES = 20
 

@@ -35,18 +35,9 @@ class Chatting:
 
     async def chat_feed(self) -> Items:
         """The last page, and then each new event. After an erasure, the page is given anew."""
-        loop = asyncio.get_running_loop()
-        queue: asyncio.Queue[Event[Payload]] = asyncio.Queue()
-
-        def offer(event: Event[Payload]) -> None:
-            is_talk = isinstance(event.data, Message | Partial | Notice | Reply)
-            if holds(event, Erasure) or (is_talk and event.key == _CONVERSATION):
-                loop.call_soon_threadsafe(queue.put_nowait, event)
-
-        with self._hub.watch(offer):
+        with self._hub.following(_is_shown) as events:
             yield await self._opening()
-            while True:
-                event = await queue.get()
+            async for event in events:
                 if holds(event, Erasure):
                     yield await self._opening()
                 elif holds(event, Reply):
@@ -102,3 +93,8 @@ class Chatting:
         events: list[Event[Payload]] = [*messages, *map(self._hub.fit, replies)]
         events.sort(key=lambda event: event.time)
         return {"events": [event.as_dict() for event in events], "next": following}
+
+
+def _is_shown(event: Event[Payload]) -> bool:
+    is_talk = isinstance(event.data, Message | Partial | Notice | Reply)
+    return holds(event, Erasure) or (is_talk and event.key == _CONVERSATION)

@@ -4,10 +4,10 @@ import asyncio
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 
-from hexflow.connectors.control import EngineGone, request
+from hexflow.connectors.control import health_at
 from hexflow.connectors.discord.account import check_token
 from hexflow.connectors.telegram import account as telegram
 from hexflow.errors import HexflowError
@@ -194,10 +194,8 @@ def _screen(home: Home) -> str:
 
 
 def _engine_health(home: Home) -> dict[str, str]:
-    if address := EngineLock(home).address():
-        with suppress(EngineGone):
-            return dict(*request(address, "health", {}))
-    return {}
+    address = EngineLock(home).address()
+    return health_at(address) if address else {}
 
 
 _CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (

@@ -2,16 +2,14 @@
 
 from contextlib import suppress
 
-from hexflow.connectors.control import EngineGone, request
+from hexflow.connectors.control import EngineGone, health_at, request
 from hexflow.home.folder import Home
 from hexflow.home.lock import EngineLock
 
 
 def is_serving(home: Home) -> bool:
-    if (address := EngineLock(home).address()) and address.command == "run":
-        with suppress(EngineGone):
-            return bool(list(request(address, "health", {})))
-    return False
+    address = EngineLock(home).address()
+    return bool(address and address.command == "run" and health_at(address))
 
 
 def ask_to_stop(home: Home) -> bool:

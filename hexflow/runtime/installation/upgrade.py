@@ -29,8 +29,9 @@ from hexflow.runtime.installation.service import service_of
 from hexflow.runtime.installation.service.interface import STOP_SECONDS
 from hexflow.runtime.installation.service.starting import start_and_wait
 from hexflow.runtime.installation.stopping import ask_to_stop
-from hexflow.runtime.storage.backups import SUFFIX, backup_folder, standing_wishes, write_backup
+from hexflow.runtime.storage.backups import SUFFIX, backup_folder, write_backup
 from hexflow.runtime.storage.opening import open_log
+from hexflow.runtime.storage.restoring import standing_wishes
 
 Say = Callable[[str], None]
 

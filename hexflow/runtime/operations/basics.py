@@ -5,14 +5,14 @@ from contextlib import aclosing, suppress
 from typing import Any, cast
 
 from hexflow.connectors.control import Items
-from hexflow.errors import HexflowError, StorageError
+from hexflow.errors import StorageError
 from hexflow.memory.facts import fact_records
 from hexflow.memory.household import Household
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.why import explain
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.runtime.engine import Engine
-from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.event import Event
 from hexflow.schemas.talk import OWNER, Message, private, well_formed
 from hexflow.schemas.topics import (
     COMMANDS,
@@ -22,8 +22,6 @@ from hexflow.schemas.topics import (
     topic_named,
     topic_of,
 )
-
-_MOST_UNREAD = 50_000
 
 
 class Basics:
@@ -154,15 +152,7 @@ class Basics:
 
     async def watch(self, topic: str | None) -> Items:
         """None once it is watching, and then each new event of a topic, or of all."""
-        loop = asyncio.get_running_loop()
-        queue: asyncio.Queue[Event[Payload]] = asyncio.Queue()
-
-        def offer(event: Event[Payload]) -> None:
-            if topic in (None, topic_of(event).name) and queue.qsize() <= _MOST_UNREAD:
-                queue.put_nowait(event)
-
-        with self._engine.log.watch(lambda event: loop.call_soon_threadsafe(offer, event)):
+        with self._engine.hub.following(lambda e: topic in (None, topic_of(e).name)) as events:
             yield None
-            while queue.qsize() < _MOST_UNREAD:
-                yield (await queue.get()).as_dict()
-        raise HexflowError("Events came faster than this command could read them.")
+            async for event in events:
+                yield event.as_dict()

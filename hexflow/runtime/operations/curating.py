@@ -11,8 +11,9 @@ from hexflow.agency.background.summarising import due_summaries
 from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.control import Items
 from hexflow.errors import UsageError
-from hexflow.memory.forgetting import Plan, plan_person, plan_words, whole_words
+from hexflow.memory.forgetting import Plan, plan_person, plan_words
 from hexflow.memory.overview import Period, feelings, listed_memories
+from hexflow.mind.matching import whole_words
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import Erasure, Link, Pin, Study, command_event
 from hexflow.schemas.event import Payload

@@ -45,7 +45,7 @@ class Retrying:
             except Exception as error:
                 yield {"id": letter.id, "failure": describe(error)}
             else:
-                done = Tombstone(letter.id, DEAD_LETTERS.name, letter.key)
+                done = Tombstone(letter.id, DEAD_LETTERS.name)
                 await asyncio.to_thread(self._engine.log.erase, [done])
                 yield {"id": letter.id, "failure": None}
         await self._engine.settle()
@@ -72,8 +72,10 @@ class Retrying:
             if failed := [event.data for event in events if isinstance(event.data, DeadLetter)]:
                 raise HexflowError(failed[0].cause)
             await engine.hub.submit(*events)
-        else:
+        elif step == "respond":
             await self._ask_again(messages[0])
+        else:
+            raise HexflowError(f"The step {step} cannot be run again.")
 
     async def _ask_again(self, message: Event[Message]) -> None:
         """A message has one reply for good. So it goes in under a new id, and the old one goes."""

@@ -39,9 +39,6 @@ class SkillKeeping:
             step = event.data.model_dump(include={"action", "name", "hash", "author"})
             yield {"time": event.time.isoformat(), **step}
 
-    async def skill_examine(self, name: str, source: str) -> Items:
-        yield asdict(await asyncio.to_thread(self._workshop.examine, well_formed(name), source))
-
     async def skill_propose(self, name: str, source: str) -> Items:
         yield asdict(await asyncio.to_thread(self._workshop.propose, well_formed(name), source))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from hexflow.errors import HexflowError, UsageError
-from hexflow.home.files import write_private
+from hexflow.home.files import as_text, write_private
 from hexflow.home.folder import Home
 from hexflow.home.repository import Version
 from hexflow.mind.persona import parse_persona
@@ -96,11 +96,6 @@ class PersonaEditor:
         self.content()
         if self.keeps_history:
             self._history.record()
-
-
-def as_text(content: bytes) -> str:
-    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
 
 
 def _lines(content: bytes) -> list[str]:

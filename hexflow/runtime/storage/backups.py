@@ -1,29 +1,19 @@
 """A backup is one encrypted file: a copy of the log, with the settings and persona inside it."""
 
-import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hexflow.errors import HexflowError, StorageError, UsageError
-from hexflow.home.database import Damaged, Undecryptable
-from hexflow.home.files import write_private
+from hexflow.errors import HexflowError, UsageError
 from hexflow.home.folder import Home
-from hexflow.home.key import KeyUnavailable, from_recovery_key, load_key, save_key
-from hexflow.home.settings import BackupSettings, Settings
+from hexflow.home.key import load_key
+from hexflow.home.settings import BackupSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
-from hexflow.memory.store import Store
 from hexflow.runtime.persona.cards import card_in_use
-from hexflow.runtime.persona.file import default_persona
-from hexflow.runtime.storage.opening import remove_database, sole_use
-from hexflow.schemas.control import Consent, Erasure, Link, command_event
-from hexflow.schemas.event import Event, Payload
-from hexflow.schemas.household import STANDINGS
-from hexflow.schemas.topics import COMMANDS, HISTORY, MESSAGES
-from hexflow.sinks.memory import MemorySink
+from hexflow.runtime.storage.opening import remove_database
+from hexflow.schemas.topics import HISTORY, MESSAGES
 
 SUFFIX = ".hexbackup"
 _DAY_SECONDS = 86_400
@@ -70,156 +60,3 @@ def back_up_daily(home: Home, log: Log, settings: BackupSettings) -> None:
     write_backup(home, log, folder / f"{prefix}{datetime.now(UTC):%Y%m%d-%H%M%S}{SUFFIX}")
     for old in kept[: max(0, len(kept) + 1 - settings.keep)]:
         old.unlink()
-
-
-def restore(
-    home: Home,
-    backup: Path,
-    *,
-    ask_key: Callable[[], str],
-    may_replace: Callable[[], bool],
-    say: Callable[[str], None],
-) -> Path | None:
-    """Verify a backup and make it the home's. Gives the folder that holds what it replaced."""
-    if _is_on_kafka(home):
-        raise HexflowError("This home's log is on Kafka. Restore into a new home instead.")
-    draft_log, draft_store = home.path / "log.restoring", home.path / "store.restoring"
-    with sole_use(home, "restore"), ExitStack() as stack:
-        for draft in (draft_log, draft_store):
-            remove_database(draft)
-            stack.callback(remove_database, draft)
-        draft_log.touch(mode=0o600)
-        shutil.copyfile(backup, draft_log)
-        own_key = _own_key(home)
-        with _verified(draft_log, backup, own_key, ask_key) as (log, key):
-            files = _taken_files(log)
-            wishes, holds_talk = standing_wishes(home, own_key, say)
-            edited = any(
-                file.exists() and file.read_bytes() not in (files.get(file.name), default_persona())
-                for file in (home.config, home.persona)
-            )
-            if (holds_talk or edited) and not may_replace():
-                raise HexflowError(
-                    "Nothing was changed. Pass --yes to replace what this home holds."
-                )
-            log.append(wishes)
-            with closing(Store(draft_store, key, Settings())) as store:
-                MemorySink(store, log).catch_up()
-
-        aside = _set_aside(home)
-        if key != own_key:
-            save_key(home, key)
-        draft_log.replace(home.log)
-        draft_store.replace(home.store)
-        for file in (home.config, home.persona):
-            if file.name in files:
-                write_private(file, files[file.name])
-            else:
-                file.unlink(missing_ok=True)
-        if home.pin.name in files and not home.pin.exists():
-            write_private(home.pin, files[home.pin.name])
-        if (card := card_in_use(home)) and card.name in files:
-            home.cards.mkdir(mode=0o700, exist_ok=True)
-            write_private(card, files[card.name])
-        return aside
-
-
-def _is_on_kafka(home: Home) -> bool:
-    """Broken settings may be the very reason for restoring."""
-    try:
-        return bool(home.settings().kafka.bootstrap)
-    except UsageError:
-        return home.kafka_replica.exists()
-
-
-def _own_key(home: Home) -> bytes | None:
-    try:
-        return load_key(home) if home.key_id.exists() or home.key_file.exists() else None
-    except KeyUnavailable:
-        return None
-
-
-@contextmanager
-def _verified(
-    draft: Path, backup: Path, own_key: bytes | None, ask_key: Callable[[], str]
-) -> Iterator[tuple[EmbeddedLog, bytes]]:
-    def keys() -> Iterator[bytes]:
-        if own_key:
-            yield own_key
-        yield from_recovery_key(ask_key())
-
-    try:
-        for key in keys():
-            try:
-                log = EmbeddedLog(draft, key)
-            except Undecryptable:
-                continue
-            with closing(log):
-                log.database.check()
-                yield log, key
-                return
-    except Damaged:
-        raise HexflowError(f"{backup} is damaged, and nothing was changed.") from None
-    raise HexflowError(f"{backup} is no backup that this key opens. Nothing was changed.")
-
-
-def _taken_files(log: EmbeddedLog) -> dict[str, bytes]:
-    with log.database.write() as db:
-        if not db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'files'").fetchone():
-            raise HexflowError("That file is not a Hexflow backup. Nothing was changed.")
-        files = dict(db.execute("SELECT name, content FROM files"))
-        db.execute("DROP TABLE files")
-    return files
-
-
-def standing_wishes(
-    home: Home, key: bytes | None, say: Callable[[str], None]
-) -> tuple[list[Event[Payload]], bool]:
-    """The home's erasures, consents, links and profiles, and whether it has talk to lose."""
-    if not (home.log.exists() or home.store.exists()):
-        return [], False
-    if key and home.log.exists():
-        with suppress(StorageError), closing(EmbeddedLog(home.log, key)) as log:
-            events = (record.event for record in log.scan(COMMANDS, {}))
-            readable = [event for event in events if isinstance(event, Event)]
-            wishes = [
-                e for e in readable if isinstance(e.data, (Erasure, Consent, Link, *STANDINGS))
-            ]
-            return wishes, any(log.ends([MESSAGES, HISTORY]).values())
-    if key and home.store.exists():
-        with suppress(StorageError), closing(Store(home.store, key, Settings())) as store:
-            return _wishes_in(store), True
-    say("This home's log and store cannot be read, so what was erased since the backup comes back.")
-    return [], True
-
-
-def _wishes_in(store: Store) -> list[Event[Payload]]:
-    erased = store.rows("SELECT id, expired FROM erased")
-    settled = "SELECT message_id FROM answers WHERE reply_id IN (SELECT id FROM erased)"
-    answered = tuple(id_ for (id_,) in store.rows(f"{settled} OR reply_id IS NULL"))
-    wishes: list[Payload] = [
-        Erasure(ids=tuple(i for i, e in erased if e == expired), answered=answered, expired=expired)
-        for expired in (True, False)
-    ]
-    consents = store.rows("SELECT account, agreed FROM consents")
-    wishes += (Consent(account=account, agreed=agreed) for account, agreed in consents)
-    wishes += (Link(account=account, to=to) for account, to in store.links().items())
-    standings = store.events(Payload, "SELECT body FROM household ORDER BY rowid")
-    return [*(command_event(w, key="restored", at=datetime.now(UTC)) for w in wishes), *standings]
-
-
-def _set_aside(home: Home) -> Path | None:
-    databases = [
-        file for path in (home.log, home.store) for file in home.path.glob(f"{path.name}*")
-    ]
-    small = [f for f in (home.config, home.persona, home.key_file, home.key_id) if f.exists()]
-    if not (databases or small):
-        return None
-    aside = home.path / f"before-restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-    aside.mkdir(mode=0o700)
-    for file in small:
-        shutil.copy2(file, aside)
-    # The restored log holds the approved skills, and their files are written again from it.
-    for file in (*databases, *filter(Path.exists, [home.skills])):
-        file.replace(aside / file.name)
-    return aside

@@ -19,7 +19,7 @@ from hexflow.log.kafka.log import KafkaLog
 from hexflow.memory.store import Store
 from hexflow.runtime.storage.opening import remove_database, sole_use
 from hexflow.schemas.event import Event
-from hexflow.schemas.topics import DURABLE_TOPICS, HISTORY, INBOUND_GROUPS, MESSAGES
+from hexflow.schemas.topics import DURABLE_TOPICS, topic_named
 from hexflow.sinks.memory import MemorySink
 
 _BATCH = 1000
@@ -55,7 +55,7 @@ def migrate(home: Home, settings: Settings, report: Callable[[int, int], None]) 
         with closing(KafkaLog(settings.kafka, home, key, say)) as kafka:
             with closing(EmbeddedLog(home.log, key)) as embedded:
                 events, unreadable = _copy(embedded, kafka, report)
-                for group in INBOUND_GROUPS:
+                for group in embedded.groups():
                     kafka.append([], _progress(group, embedded, kafka))
                 _level(kafka)
                 if not embedded.database.flush():
@@ -88,8 +88,8 @@ def _progress(group: str, embedded: Log, kafka: KafkaLog) -> Progress:
     """What a group has read stays read: facts that were switched off are not learned now."""
     theirs = embedded.committed(group)
     offsets: dict[Partition, int] = {}
-    for topic in (MESSAGES, HISTORY):
-        end = theirs.get(Partition(topic.name), 0)
+    for partition, end in theirs.items():
+        topic = topic_named(partition.topic)
         read = {record.event.id for record in embedded.scan(topic, {}) if record.offset < end}
         stopped: set[Partition] = set()
         for record in kafka.scan(topic, kafka.committed(group)):

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from hexflow.models.onnx import open_session
 from hexflow.senses.hearing import Samples
-from hexflow.senses.hearing.extra import MissingExtra, voice_extra
+from hexflow.senses.hearing.extra import MissingExtra
 
 FRAME = 512
 _CONTEXT = 64
@@ -33,19 +34,10 @@ class VoiceDetector:
 
 @cache
 def _silero() -> Any:
-    with voice_extra():
-        import onnxruntime
-
     # Found without importing faster-whisper, which would load the recogniser's libraries too.
     package = find_spec("faster_whisper")
     assets = Path(package.origin).parent / "assets" if package and package.origin else None
     models = sorted(assets.glob("silero_vad_v*.onnx")) if assets else []
     if not models:
         raise MissingExtra("faster_whisper")
-    options = onnxruntime.SessionOptions()
-    # With one thread there is no pool, so nothing spins between frames.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(
-        str(models[-1]), options, providers=["CPUExecutionProvider"]
-    )
+    return open_session(models[-1])

@@ -1,10 +1,10 @@
 """What to say when the voice extra is not installed."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hexflow.errors import HexflowError
+from hexflow.models.onnx import forbid_telemetry
 
 
 class MissingExtra(HexflowError):
@@ -15,8 +15,7 @@ class MissingExtra(HexflowError):
 @contextmanager
 def voice_extra() -> Iterator[None]:
     """Goes around the imports of the extra's packages."""
-    # onnxruntime reports to Microsoft unless this is set before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    forbid_telemetry()
     try:
         yield
     except ImportError as error:

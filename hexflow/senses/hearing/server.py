@@ -7,6 +7,7 @@ import httpx
 import numpy as np
 
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import may_use_proxy
 from hexflow.schemas.talk import well_formed
 from hexflow.schemas.voice import RATE
 from hexflow.senses.hearing import Samples
@@ -29,9 +30,7 @@ class HearingServer:
         self._fields = {"model": model, "response_format": "json", "temperature": "0"}
         self._fields |= {"language": language} if language else {}
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        # A proxy from the environment cannot reach this machine, and should not hear it.
-        is_local = base.host in ("localhost", "127.0.0.1", "::1")
-        self._client = httpx.Client(headers=headers, timeout=_TIMEOUT, trust_env=not is_local)
+        self._client = httpx.Client(headers=headers, timeout=_TIMEOUT, trust_env=may_use_proxy(url))
 
     def words(self, samples: Samples, *, thorough: bool) -> str:
         files = {"file": ("speech.wav", _wav(samples), "audio/wav")}

@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import threading
 import time
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from hexflow.errors import HexflowError
+from hexflow.models.onnx import forbid_telemetry
 from hexflow.senses.pictures import open_picture
 
 NO_EXTRA = "Seeing the screen needs an extra. Run `uv sync --extra screen`."
@@ -70,7 +70,7 @@ def as_lines(writing: list[Writing]) -> str:
 
 @cache
 def _reader() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    forbid_telemetry()
     try:
         from rapidocr import RapidOCR
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hexflow.models.onnx import open_session
 from hexflow.senses.speaking.delivery import Delivery
-from hexflow.senses.speaking.session import open_session
 from hexflow.senses.speaking.sound import Samples
 
 _RATE = 24_000
@@ -21,7 +21,7 @@ class Kokoro:
     def __init__(self, folder: Path, styles: Path) -> None:
         self._styles = np.fromfile(styles, dtype="<f4").reshape(-1, 1, _STYLE_WIDTH)
         self._ids = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
-        self._session = open_session(folder / "model.onnx")
+        self._session = open_session(folder / "model.onnx", most_threads=4)
         from piper import PhonemeType, PiperConfig, PiperVoice
 
         # espeak is one global. Going through Piper shares its copy, and its lock.

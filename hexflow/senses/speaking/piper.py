@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hexflow.models.onnx import open_session
 from hexflow.senses.speaking.delivery import Delivery
-from hexflow.senses.speaking.session import open_session
 from hexflow.senses.speaking.sound import Samples
 
 _BETWEEN_SENTENCES = 0.15
@@ -14,7 +14,7 @@ _BETWEEN_SENTENCES = 0.15
 
 class Piper:
     def __init__(self, model: Path) -> None:
-        session = open_session(model)
+        session = open_session(model, most_threads=4)
         from piper import PiperConfig, PiperVoice
 
         config = json.loads(Path(f"{model}.json").read_bytes())

@@ -6,6 +6,7 @@ import httpx
 import numpy as np
 
 from hexflow.errors import HexflowError
+from hexflow.home.addresses import may_use_proxy
 from hexflow.home.settings import VoiceSettings
 from hexflow.senses.speaking.delivery import Delivery
 from hexflow.senses.speaking.sound import Samples
@@ -28,6 +29,7 @@ class SpeechServer:
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=_TIMEOUT,
             limits=httpx.Limits(max_keepalive_connections=0),
+            trust_env=may_use_proxy(url),
         )
 
     def __call__(self, text: str, delivery: Delivery) -> tuple[Samples, int]:

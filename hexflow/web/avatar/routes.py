@@ -9,12 +9,12 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response, WebSoc
 from fastapi.responses import FileResponse
 from starlette.websockets import WebSocketDisconnect
 
-from hexflow.connectors.bots.personal import mood_now
-from hexflow.connectors.bots.tasks import race
 from hexflow.connectors.http.access import Access, subprotocol
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.hub import Hub
+from hexflow.connectors.tasks import race
 from hexflow.errors import UsageError
+from hexflow.memory.inner import mood_at
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.inner import Nature
 from hexflow.web.avatar.cues import Cue, Prompter, concerns_her_body
@@ -35,7 +35,7 @@ class Stage:
     def standing(self) -> list[Cue]:
         """What holds until further notice. It reads files and the store."""
         mapping, nature = self.wardrobe.mapping(), self.nature()
-        mood = mood_now(self.hub, nature) if "mood" in nature.systems else ""
+        mood = mood_at(self.hub.store, nature, self.hub.now()) if "mood" in nature.systems else ""
         return [
             {"type": "mapping", **mapping.model_dump(exclude={"looks": {"__all__": {"when"}}})},
             {"type": "mood", "look": mapping.look_for(mood)},

@@ -23,7 +23,7 @@ def test_kokoro_is_given_phonemes_and_the_style_for_their_number(tmp_path, monke
     np.arange(510, dtype="<f4").repeat(256).tofile(folder / "af_heart.bin")
     monkeypatch.setenv("HEXFLOW_MODELS", str(tmp_path))
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
-    monkeypatch.setattr(kokoro, "open_session", lambda _: SimpleNamespace(run=run))
+    monkeypatch.setattr(kokoro, "open_session", lambda *_, **__: SimpleNamespace(run=run))
 
     speaker = load_speaker(VoiceSettings(speaker="kokoro"), print)
     spoken = speaker.speak("me", "sad")

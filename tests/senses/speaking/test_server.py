@@ -68,3 +68,13 @@ def test_a_failure_is_one_line_and_she_speaks_again_after_it(server, answer, lin
 
     server.answers[PATH] = (200, {}, wav())
     assert speaker.speak("Hello.", "").pcm
+
+
+def test_a_proxy_in_the_environment_does_not_hear_what_a_local_server_says(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+
+    speaker_on(server, (200, {}, wav())).speak("Hello.", "")
+
+    # A proxy is asked for the whole address.
+    assert server.asked[-1][0] == PATH

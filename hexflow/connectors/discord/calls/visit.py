@@ -15,6 +15,7 @@ from hexflow.connectors.discord.calls.opus import FRAME_SECONDS, OPUS_RATE
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays, explain, is_transient
 from hexflow.connectors.discord.splitting import split_reply
 from hexflow.connectors.discord.stage import Stage
+from hexflow.connectors.tasks import race
 from hexflow.connectors.voice.calls import Call
 from hexflow.connectors.voice.line import played_event
 from hexflow.connectors.voice.player import Player
@@ -79,15 +80,7 @@ class Visit:
             await self._hang_up()
 
     async def _stay(self, events: AsyncIterator[Event[Payload]]) -> None:
-        jobs = self._follow(events), self._carry(), self._keep_count(), self._announce_aloud()
-        tasks = [asyncio.create_task(job) for job in jobs]
-        try:
-            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            ended.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await race(self._follow(events), self._carry(), self._keep_count(), self._announce_aloud())
 
     async def _connect(self) -> bool:
         if (channel := self.company.channel) is None:
