@@ -60,7 +60,11 @@ class Chat:
         self, message: Event[Message], *, patience: float | None = None
     ) -> Generator[Event[Partial | Notice | Reply], None, None]:
         for item in self.link.stream("converse", message=message.as_dict(), patience=patience):
-            yield cast(Event[Partial | Notice | Reply], event_from_dict(item))
+            event = cast(Event[Partial | Notice | Reply], event_from_dict(item))
+            yield event
+            # If the engine died just now, the next one would give the same reply again.
+            if isinstance(event.data, Reply):
+                return
 
     def stop(self, message: Event[Message]) -> None:
         stop = Stop(message_id=message.id)
