@@ -11,6 +11,7 @@ import hexflow
 
 async def connect(hex: hexflow.Connection) -> None:
     folder = Path(hex.options["folder"]).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
 
     async def send(answer: hexflow.Answer) -> None:
         (folder / f"{answer.chat}.{answer.id}.answer").write_text(answer.text, "utf-8")

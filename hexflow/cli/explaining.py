@@ -115,6 +115,8 @@ def retry(
         raise UsageError("Name the letters to retry, or pass --all.")
     with session("dead-letters") as engine:
         results = engine.ask("retry", ids=ids)
+    if not results:
+        say("There are no dead letters.")
     for result in results:
         print(f"{result['id']}  {one_line(result['failure'] or 'done')}")
     if any(result["failure"] for result in results):

@@ -94,7 +94,7 @@ def feelings(
     with session("feelings") as engine:
         periods = engine.ask("feelings", user=user, since=since and since.isoformat(), by=by)
     for p in periods:
-        line = f"{p['from']}  {p['sentiment']:+.2f}  {p['messages']:>5} messages  "
+        line = f"{by.value} of {p['from']}  {p['sentiment']:+.2f}  {p['messages']:>5} messages  "
         print_json(p) if as_json else print(line + ", ".join(p["emotions"]))
     if not (periods or as_json):
         say("There are no messages from that time.")

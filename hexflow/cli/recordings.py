@@ -54,7 +54,9 @@ def export(
 
 def record(file: Target) -> None:
     """Record all that happens from now until Ctrl-C, the short-lived topics too."""
+    from hexflow.connectors.control import health_at
     from hexflow.home.folder import Home
+    from hexflow.home.lock import EngineLock
     from hexflow.runtime.replay.recording import write_live
     from hexflow.runtime.storage.inspection import live_events
 
@@ -88,7 +90,8 @@ def record(file: Target) -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
             signal.signal(number, stop)
-    say("Waiting for her engine, which `hexflow run` or `hexflow chat` starts.")
+    if not ((address := EngineLock(home).address()) and health_at(address)):
+        say("Waiting for her engine, which `hexflow run` or `hexflow chat` starts.")
     count = write_live(file, _header(home), until_stopped())
     say(f"Wrote {count:,} events to {file}. {_PRIVATE}")
     if failure:

@@ -89,9 +89,7 @@ async def test_a_restart_repeats_no_side_effect(hex, llm, acts_outside, again, m
     await soon(lambda: len(runs) == 2)
 
     await hex.stop()
-    monkeypatch.setattr(
-        "hexflow.runtime.storage.upkeep.Upkeep.expire", _then(hex, acts_outside, runs)
-    )
+    monkeypatch.setattr("hexflow.runtime.engine.toolboxes", _then(hex, acts_outside, runs))
     await hex.start(agency={"seconds": 1})
     await soon(lambda: hex.events("replies"))
 
@@ -100,9 +98,10 @@ async def test_a_restart_repeats_no_side_effect(hex, llm, acts_outside, again, m
 
 
 def _then(hex, acts_outside, runs):
-    async def equip(engine):
+    def equip(engine):
         hex.engine = engine
         runs.append(give(hex, acts_outside=acts_outside))
+        return []
 
     return equip
 
