@@ -155,13 +155,13 @@ async def _talk(folder, *, typing):
         async for _ in hex.engine.hub.converse(message(line)):
             pass
     recalled = [bool(reply.data.trace.recalled) for reply in hex.events("replies")]
-    # The same prompts and seeds again, so that each finds the previous turn cached.
-    for chat, options in [] if typing else prompts:
-        began, seconds = time.perf_counter(), []
+    for chat, options in [] if typing else prompts[1:]:
+        # The same seed need not write the same reply again, so hers is read into the cache.
+        await llm.warm([*chat[:-1], {"role": "user", "content": "."}], conversation="bare")
+        began = time.perf_counter()
         async with aclosing(stream(chat, **options | {"conversation": "bare"})) as pieces:
-            async for _ in pieces:
-                seconds.append(time.perf_counter() - began)
-        bare.append(seconds[0])
+            await anext(pieces)
+            bare.append(time.perf_counter() - began)
     await hex.stop()
     return ours, recalled, bare
 
@@ -176,8 +176,8 @@ async def real_model(folder):
             if some := [s for s, r in zip(ours, recalled, strict=True) if r is recalls]:
                 print(f"  {f'the {len(some)} turns that recall {kind}':<42}{summary(some)}")
         if bare:
-            print(f"  a bare call with the same prompts         {summary(bare[1:])}")
-            print(f"  all turns, to all bare calls              {sum(ours) / sum(bare[1:]):.2f}")
+            print(f"  a bare call with the same prompts         {summary(bare)}")
+            print(f"  all turns, to all bare calls              {sum(ours) / sum(bare):.2f}")
             print(f"  the first turn, with nothing cached       {first:.1f} s", flush=True)
 
 

@@ -62,6 +62,7 @@ def _digests_of(word: str) -> str:
     return " ".join(map(digest, _terms_of(word)))
 
 
+@lru_cache(maxsize=20_000)
 def _terms_of(word: str) -> tuple[str, ...]:
     return (*word, *pairs(word)) if is_unspaced(word) else (stem(word),)
 

@@ -116,6 +116,7 @@ class VectorSink:
         if model and not self._generation:
             with self._store.database.write() as db:
                 self._generation = adopt_model(db, model.name)
+            self._recall.know_the_owner()
         self._recall.warm()
         if not (model and self._generation):
             return False

@@ -26,6 +26,7 @@ from hexflow.memory.recall.subject import subject_of
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.recall.vectors import BuiltinIndex, VectorIndex, generation_of
 from hexflow.memory.store import Store
+from hexflow.schemas.talk import OWNER, private
 
 __all__ = ["Hit", "Recall"]
 
@@ -129,6 +130,10 @@ class Recall:
             model = self.meaning.model
             if model and (generation := generation_of(db, model.name)):
                 self.index.refresh(db, generation, model.dimensions)
+
+    def know_the_owner(self) -> None:
+        """Fold their facts now, which in a large home would hold up their first question."""
+        self._biographies.of(OWNER, self._store.people().scope(private(OWNER), OWNER))
 
     def close(self) -> None:
         self.meaning.close()
