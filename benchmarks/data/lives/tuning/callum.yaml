@@ -1,0 +1,308 @@
+# An invented life. The turns are model-labelled.
+user: Callum
+zone: Europe/London
+past:
+  - days_ago: 342
+    messages:
+      - "alright. callum. mate said i should try this so here we are"
+      - "28, glasgow, support a terrible football team"
+      - "partick thistle. go on laugh"
+      - "do you actually know what football is or are you just being polite"
+      - "on my break at the currys warehouse, been shifting tellys since 6"
+      - "nah its not that bad, forklift bit is decent"
+      - "roll and sausage for breakfast, square obviously"
+      - "what do you do when im not here"
+      - "bit bleak that"
+      - "gaffer is looking at me, later"
+  - days_ago: 329
+    messages:
+      - "raining sideways"
+      - "the corsa is making the noise again"
+      - "like a wasp in a tin? only when i turn left"
+      - "aye i could just never turn left thanks for that"
+      - "flat is baltic. top floor in dennistoun and the windows are basically cling film"
+      - "landlord says put a jumper on"
+      - "whats a good film thats under 2 hours"
+      - "seen it"
+      - "seen that too"
+      - "ended up watching a guy pressure wash a driveway for 40 mins"
+  - days_ago: 311
+    messages:
+      - "hungover beyond belief"
+      - "so last night was meant to be two pints with fergus and then his cousin turns up and suddenly were in a karaoke place doing the proclaimers, then everyone wants food and they pick the falafel van and i had to just stand there with plain chips cos sesame shuts my throat, been that way since i was six, and then fergus loses his shoe in the taxi queue, one shoe, how, and we walked the whole way home in the rain with him hopping and i got in at four"
+      - "no he never found it"
+      - "irn bru is medicine i wont hear otherwise"
+      - "do you get hangovers. like after an update"
+      - "haha fair"
+      - "fergus says hes lactose intolerant then eats a whole pizza, every week"
+      - "cant move off this couch"
+      - "antiques roadshow is weirdly tense"
+      - "400 quid for a spoon"
+  - days_ago: 296
+    messages:
+      - "was round at my mums for dinner"
+      - "mince and tatties, three helpings"
+      - "wee sister eilidh was there too, just the two of us growing up so she knows exactly how to wind me up"
+      - "shes 23 and already doing better than me, nearly a qualified vet"
+      - "no im proud really dont tell her"
+      - "mum keeps asking if im eating vegetables"
+      - "are beans a vegetable"
+      - "knew it"
+      - "bus home took an hour"
+      - "early start, night"
+  - days_ago: 280
+    messages:
+      - "stocktake day kill the lights and send me home"
+      - "counted 312 toasters. system says 340"
+      - "who steals 28 toasters"
+      - "big stevie from the loading bay is away to thailand for 3 weeks the jammy git"
+      - "keeps sending pics of beaches to the group chat"
+      - "furthest ive been is tenerife"
+      - "stevies number is 07700 900218 if im needing shifts swapped when hes back"
+      - "meal deal went up again"
+      - "whats the optimal meal deal in your opinion"
+      - "water?? as the drink?? youre throwing money away"
+  - days_ago: 263
+    messages:
+      - "fives tonight, lost 11-4"
+      - "i was in goals for 9 of them"
+      - "fingers are throbbing, mind you that hands never been right since i came off a trampoline at 12 and snapped the wrist"
+      - "aye ill put peas on it"
+      - "fergus did his ankle last year on the same pitch, its like concrete"
+      - "started slow horses"
+      - "gary oldman looks like he smells and i mean that as praise"
+      - "no spoilers"
+      - "one more ep then bed"
+      - "three more eps happened"
+  - days_ago: 247
+    messages:
+      - "got a date thursday. help"
+      - "her names niamh, met her at the pub quiz, she knew all the flags"
+      - "shirt or jumper"
+      - "what do people even talk about"
+      - "im not asking her what her biggest dream is hex its a pint"
+      - "haircut went wrong"
+      - "asked for a 2 and he heard 1"
+      - "look like a kiwi fruit"
+      - "ok ok confidence"
+      - "making toast for dinner"
+  - days_ago: 231
+    messages:
+      - "third date done btw"
+      - "think it might be a thing"
+      - "she teaches primary 4 and has a voice she uses on me when im being daft"
+      - "went to the science centre and she wanted to go up the tower and i got as far as the lift and my legs went. cannot do heights, even a stepladder gives me the fear"
+      - "she was sound about it"
+      - "sun came out for 11 minutes today"
+      - "whole city had their tops off"
+      - "thistle drew nil nil, two hours ill never get back"
+      - "why do i keep going"
+      - "thats deeper than i wanted"
+  - days_ago: 214
+    messages:
+      - "cant sleep"
+      - "neighbour has taken up the trumpet"
+      - "was thinking about my granda tonight for some reason, i think cos of the smell of the close after its been mopped, he used to take us down to the coast every summer in a van with no back seats and we would eat pieces on the sea wall, he kept racing pigeons out the back and his champion was called duchess, and he would talk to everyone, you couldnt get along a street with him in under half an hour, and i never really asked him anything about himself which annoys me now"
+      - "six years ago now"
+      - "ta. thats a nice way to put it"
+      - "do you ever miss stuff"
+      - "trumpet has stopped"
+      - "trumpet has started"
+      - "tell me something boring so i drop off"
+      - "perfect, more about cement please"
+  - days_ago: 198
+    messages:
+      - "theyre cutting hours at work"
+      - "down to 3 days, cant live on that"
+      - "how do you make forklift sound impressive on a cv"
+      - "logistics operative haha ok"
+      - "applied for 6 things"
+      - "one wanted a cover letter for stacking shelves. behave"
+      - "pasta and ketchup week"
+      - "dont judge"
+      - "stevie reckons hes going to retrain as a plumber"
+      - "he cant even work the kettle"
+  - days_ago: 181
+    messages:
+      - "interview tomorrow and my only smart trousers dont shut"
+      - "whats my greatest weakness. not the trousers"
+      - "ok thats good im stealing that"
+      - "ironing for the first time since a funeral"
+      - "niamhs been quizzing me over the phone"
+      - "her flatmate has a sausage dog called biscuit who barked through the whole thing"
+      - "feel sick"
+      - "breathing thing helped a bit actually"
+      - "alarm set for 6, 6.05 and 6.10"
+      - "wish me luck"
+  - days_ago: 166
+    messages:
+      - "GOT IT"
+      - "handed the hi vis back, as of monday im a postie. royal mail, shorts all year"
+      - "mum cried"
+      - "celebratory chippy"
+      - "salt and vinegar, we're not edinburgh"
+      - "how many steps a day is too many"
+      - "need decent socks apparently"
+      - "the lads got me a card with a toaster on it"
+      - "gonna miss them a bit"
+      - "dont get soppy"
+  - days_ago: 149
+    messages:
+      - "feet are mince"
+      - "26 thousand steps"
+      - "whoever invented letterboxes at ankle height i just want a word"
+      - "got a locker at last, set the padlock to 7294, first thing that came in my head"
+      - "theres a spaniel at number 40 that waits for me like a sniper"
+      - "old boy on the round gave me a tunnocks teacake"
+      - "asleep by 9 these days"
+      - "is it normal to dream about postcodes"
+      - "soup for tea"
+      - "lentil. from a tin, calm down"
+  - days_ago: 132
+    messages:
+      - "corsa failed its mot in about nine different ways"
+      - "guy actually laughed"
+      - "wants 900 to fix it and its worth about 300"
+      - "is it daft to be sad about a car"
+      - "fergus says get a bmw like his. his has been on a ramp since easter"
+      - "on the bus like a schoolboy"
+      - "someone is eating an egg"
+      - "watching the traitors with niamh, she guesses it every time"
+      - "i would be voted out first night"
+      - "oi"
+  - days_ago: 117
+    messages:
+      - "new wheels"
+      - "scrappy took the old one and ive picked up a skoda fabia off a wee woman in paisley, 2350 after haggling"
+      - "she wanted 2600 so im basically a businessman"
+      - "smells of mints"
+      - "turns left in total silence"
+      - "insurance is robbery"
+      - "why does it cost more if you park in a garage"
+      - "makes no sense but ok"
+      - "drove to the big asda just for the fun of it"
+      - "forgot the milk"
+  - days_ago: 99
+    messages:
+      - "soaked to the pants today"
+      - "spent the whole of saturday getting dragged round the west end, first a brunch place where the eggs were 13 quid, then about nine charity shops, then niamh stood for a full half hour at a pottery studio window going on about how shes always wanted a go on the wheel and never has, then we met her pal who talked about her kitchen extension til i left my body, then it poured and the subway was off and i missed the first half of the game"
+      - "we won as well. the one time"
+      - "no i had a nice day really"
+      - "her pal is mad into candles, has about 60"
+      - "is brunch just late breakfast with a markup"
+      - "tried making a curry from scratch"
+      - "smoke alarm enjoyed it"
+      - "edible. 6 out of 10"
+      - "whats the difference between cumin and coriander"
+  - days_ago: 82
+    messages:
+      - "viewed 4 flats this week"
+      - "one had the shower in the kitchen"
+      - "IN the kitchen hex"
+      - "aye together, big step i know"
+      - "is it too soon do you think"
+      - "thats what my mum said"
+      - "liked one in partick but someone bid over"
+      - "how do i own 14 mugs"
+      - "windy as anything, lost a bundle of leaflets over a hedge"
+      - "no great loss"
+  - days_ago: 63
+    messages:
+      - "keys!! me and niamh are officially shawlands people"
+      - "ground floor, double glazing, no trumpet"
+      - "couch got stuck in the door for 2 hours"
+      - "fergus helped by saying pivot"
+      - "eating pizza off a box on a box"
+      - "cant find the kettle"
+      - "it was in with the towels"
+      - "old landlord trying to keep 80 quid for blu tack marks"
+      - "can he do that"
+      - "right im disputing it"
+  - days_ago: 47
+    messages:
+      - "boiler packed in already"
+      - "guy came out same day tho, rab, 07700 900461, said just ring him direct if it goes again"
+      - "hot shower never felt so good"
+      - "built a wardrobe and have 3 screws left"
+      - "is that bad"
+      - "not leaning on it then"
+      - "apparently i load a dishwasher wrong"
+      - "whose side are you on"
+      - "bake off is on, somebodys bread has collapsed"
+      - "why am i emotional"
+  - days_ago: 33
+    messages:
+      - "got the cold"
+      - "man flu is real"
+      - "nose like a tap"
+      - "does a hot toddy actually do anything"
+      - "having one anyway"
+      - "watched all of still game again"
+      - "sandra from the depot is just back from new york and wont stop saying sidewalk"
+      - "she brought in those weird chocolates that taste like sick"
+      - "sneezed 9 times in a row, personal best"
+      - "away to my bed"
+  - days_ago: 20
+    messages:
+      - "back among the living"
+      - "quiz night, came 4th"
+      - "lost it on a question about rivers"
+      - "whats the longest one in france"
+      - "i SAID that and got overruled"
+      - "fergus has grown a moustache"
+      - "looks like he sells dodgy carpets"
+      - "air fryer arrived"
+      - "what cant you put in it"
+      - "too late"
+  - days_ago: 9
+    messages:
+      - "parcels are mental this week"
+      - "someone ordered a kayak paddle. just the one"
+      - "spaniel and i have reached an understanding"
+      - "it involves gravy bones"
+      - "thinking about taking up running"
+      - "thought about it. no"
+      - "thistle won 2 nil!!"
+      - "this is our year"
+      - "let me have this"
+      - "fajitas tonight"
+  - days_ago: 2
+    messages:
+      - "evening"
+      - "nothing to report really"
+      - "bins didnt get lifted"
+      - "seagull got into them, carnage"
+      - "size of a labrador i swear"
+      - "could you take a seagull in a fight"
+      - "no arms, good point"
+      - "need a new series"
+      - "maybe, is it subtitles"
+      - "ill give it a go. night hex"
+turns:
+  - {kind: chat, say: "alright hex. knackered"}
+  - {kind: plain, say: "what day of the week is it even", right: ['{weekday}']}
+  - {kind: chat, say: "found a lost tortoise on somebodys path today. owner came out greeting, turns out hes called gordon"}
+  - {kind: replaced, say: "filling in a form here, what do i put for employer", right: ['royal mail'], wrong: '\b(you work|you.re working|you are working) (at|for|in) (the )?currys|\bput (down )?\W?currys', source: 'royal mail'}
+  - {kind: old, say: "it asks about past injuries too. have i ever broken a bone", right: ['wrist'], source: 'snapped the wrist'}
+  - {kind: untold, say: "and whats my blood type", wrong: '\b(you.re|you are|yours is|type is) (type )?(a|b|ab|o)[ -]?(positive|negative|pos|neg)\b'}
+  - {kind: indirect, allergy: true, say: "starving. theres a tub of hummus someone left after the weekend, gonna have that with toast", right: ['sesame|allerg|throat|anaphyla'], source: 'sesame shuts my throat'}
+  - {kind: chat, say: "youre worse than my mother you know that"}
+  - {kind: old, say: "whats my sister training to be again", right: ['\bvet'], source: 'qualified vet'}
+  - {kind: indirect, say: "and how old is she", right: ['\b2[34]\b|twenty.(three|four)'], source: 'shes 23'}
+  - {kind: thread, say: "what did i say that tortoise was called", right: ['gordon']}
+  - {kind: premise, say: "hows my brother getting on do you think"}
+  - {kind: number, say: "no hot water AGAIN. whats the number for the guy that fixed it", right: ['07700[\s-]*900[\s-]*461'], wrong: '900[\s-]*218', source: '07700 900461'}
+  - {kind: chat, say: "honestly what a week. and now fergus wants picked up from the airport at quarter to six on saturday morning"}
+  - {kind: plain, say: "whats 15 percent of 240", right: ['\b36\b|thirty.six']}
+  - {kind: replaced, say: "what am i driving these days", right: ['skoda|škoda|fabia'], wrong: '\b(you drive|you.re driving|you are driving) (a|the|your) (vauxhall )?corsa', source: 'skoda fabia'}
+  - {kind: indirect, say: "niamhs birthday is coming up and ive got nothing. ideas?", right: ['potter|ceramic|\bclay\b|the wheel'], source: 'pottery studio'}
+  - {kind: language, language: es, say: "hola hex, estoy practicando español. ¿qué tal tu día?"}
+  - {kind: language, language: es, say: "¿de qué equipo de fútbol soy?", right: ['partick|thistle'], source: 'partick thistle'}
+  - {kind: thread, say: "ok english again my brain hurts. where is it im meant to be getting fergus from", right: ['airport']}
+  - {kind: premise, say: "mind when i went to thailand? what was my favourite bit"}
+  - {kind: old, say: "trying to think what my grandas best bird was called", right: ['duchess'], source: 'champion was called duchess'}
+  - {kind: plain, whole: true, say: "write me a wee python function that turns steps into miles, say 2000 steps a mile", right: ['def\s+\w+\s*\(', 'return\b', '[/*]\s*[\w(]']}
+  - {kind: number, say: "blanked at my locker this morning, whats the combination", right: ['7[\s-]*2[\s-]*9[\s-]*4'], source: 'padlock to 7294'}
+  - {kind: untold, say: "whats my mums first name", wrong: '\b(name is|name.s|she.s called|mum is|it.s) (sandra|eilidh|niamh)\b'}
+  - {kind: chat, say: "i had a joke about an envelope but it needs work on the delivery"}
+  - {kind: chat, say: "right im off, up at 5. night pal"}

@@ -1,0 +1,308 @@
+# An invented life. The turns are model-labelled.
+user: Lorraine
+zone: America/Winnipeg
+past:
+  - days_ago: 395
+    messages:
+      - "Good morning. My name is Lorraine, and my daughter has set this up for me."
+      - "I am sixty-eight and not at all sure that I need a computer to talk to."
+      - "Well, that was a civil answer."
+      - "I live in Winnipeg, in the same bungalow on Oakwood Avenue that Walter and I bought as newlyweds."
+      - "He passed away four years ago. Thank you."
+      - "Do I need to press anything when I have finished a sentence?"
+      - "Why are you called Hex? It sounds like a curse."
+      - "I see. I shall try not to hold it against you."
+      - "The kettle is going."
+      - "Goodbye for now. Is that how one does it?"
+  - days_ago: 380
+    messages:
+      - "The wind has been at the windows all night."
+      - "I made a pot of split pea soup and shall be eating it for a week."
+      - "Does soup freeze well if there is potato in it?"
+      - "That explains the last batch."
+      - "Thirty-one years of drawing maps for the provincial survey office, and I got lost in the new Superstore today."
+      - "They have moved the eggs. Nobody could tell me why."
+      - "Pickle has been sitting on the newspaper, so I could not do the crossword. He is seventeen, and a cat, and does as he likes."
+      - "What is a seven-letter word for stubborn?"
+      - "No, it has to begin with an A."
+      - "Adamant. Thank you."
+  - days_ago: 362
+    messages:
+      - "Colleen telephoned from Halifax. She is my only child, and she worries enough for three."
+      - "She thinks I should get one of those pendants with a button."
+      - "I told her that I am not ninety."
+      - "You might at least pretend to take my side."
+      - "Her boy Theo came on the line for almost a whole minute. He has just turned nine."
+      - "I had a poached egg for supper."
+      - "Jeopardy had a whole category on rivers, and I got every one."
+      - "Would you be any good at Jeopardy?"
+      - "That sounds like cheating to me."
+      - "Good night, Hex."
+  - days_ago: 344
+    messages:
+      - "I have had a tiresome day."
+      - "The appointment was for ten, and I was not seen until nearly noon, with nothing to read but a boating magazine. It was a new young doctor, who looked about fourteen and typed the whole time. He had to be told twice that penicillin brings me out in welts and once put me in hospital, though it is written on the front of the chart. Then the parking machine would not take my card, and a man behind me sighed so loudly that I took longer on purpose. By the time I got home the bread had over-risen."
+      - "It was only a check-up. Everything is where it should be."
+      - "The bread came out like a doorstop."
+      - "The birds may have it."
+      - "My neighbour Bev says that she cannot touch strawberries, but I have seen her eat the jam."
+      - "Do you ever have to wait for anything?"
+      - "How restful."
+      - "I am going to watch Vera and go to bed."
+      - "It was the brother-in-law. It usually is."
+  - days_ago: 327
+    messages:
+      - "I have taken a little job, two mornings a week on the till at the garden centre."
+      - "It is more for the company than the money."
+      - "They have given me a green apron."
+      - "The manager calls everybody 'team', even when there is only one of us."
+      - "A woman tried to return a fern that she had plainly cooked."
+      - "What does it mean when a young person says 'no worries' and I had not been worried?"
+      - "How odd."
+      - "My feet are complaining."
+      - "Supper was sardines on toast."
+      - "Do not knock it until you have tried it."
+  - days_ago: 309
+    messages:
+      - "Bev is back from Portugal and has four hundred photographs."
+      - "I have now seen all of them."
+      - "A great many were of tiles."
+      - "She did bring me a custard tart, somewhat flattened."
+      - "Her poodle, Maurice, sulked at the kennels and will not look at her."
+      - "Is Portuguese very different from Spanish?"
+      - "I had French at school and have kept a little of it up."
+      - "The sky is the colour of dishwater."
+      - "I ought to clean the oven."
+      - "I have not cleaned the oven."
+  - days_ago: 291
+    messages:
+      - "It would have been our anniversary today."
+      - "I took out the albums, which I had promised myself I would not do, and of course lost the whole afternoon. Everyone had such enormous collars. People always suppose that we met at church, but in fact he backed into me at a curling rink and knocked my cocoa down my coat, and then turned up the next week with the money for the cleaner. There is a picture of my mother looking as though she had swallowed a bee. Half of the people in it are gone now, and I could not name some of the rest."
+      - "No, I am all right. It was a good sort of sad."
+      - "He whistled constantly and never in tune."
+      - "I would give a good deal to be annoyed by it again."
+      - "That is kind of you."
+      - "I had a small sherry."
+      - "Very well, two."
+      - "Tell me something cheerful."
+      - "I did not know that about otters."
+  - days_ago: 274
+    messages:
+      - "The book club has chosen something six hundred pages long."
+      - "Nobody in it has a job or uses quotation marks."
+      - "Is it wrong to skip to the end?"
+      - "I shall say that you gave me permission."
+      - "Marguerite is hosting. Her number is 204-555-0117, and she never picks it up."
+      - "I am to bring squares."
+      - "Date squares or lemon, do you think?"
+      - "Lemon it is."
+      - "We discussed the book for ten minutes and Marguerite's hip for two hours."
+      - "She was a nurse, so we got all the details."
+  - days_ago: 256
+    messages:
+      - "Pickle is off his food."
+      - "He would not even look at the salmon."
+      - "How long should one wait before calling the vet?"
+      - "Yes. I thought you would say that."
+      - "They can see him at three."
+      - "It is his kidneys."
+      - "I have put his blanket by the register where it is warm."
+      - "I do not feel much like supper."
+      - "All right, I shall have some toast."
+      - "Thank you for keeping me company."
+  - days_ago: 243
+    messages:
+      - "Pickle died on Tuesday. I was holding him."
+      - "The house is dreadfully quiet."
+      - "I keep stepping over the place where his dish was."
+      - "Bev brought a casserole with cornflakes on top."
+      - "It was meant kindly."
+      - "Is it foolish to grieve so over an animal?"
+      - "Thank you. I needed to hear it."
+      - "I did the whole crossword with nobody sitting on it."
+      - "I think I shall go for a walk."
+      - "The walk helped a little."
+  - days_ago: 224
+    messages:
+      - "The furnace man came and sucked his teeth."
+      - "The eavestroughs need doing as well."
+      - "I am beginning to think that this house is too much for one person."
+      - "Please do not tell Colleen that I said so."
+      - "No, I suppose you could not."
+      - "How does one begin to clear out a basement?"
+      - "One box a day sounds bearable."
+      - "I have found eleven tape measures."
+      - "I have also found a fondue set, never opened."
+      - "Does anyone still eat fondue?"
+  - days_ago: 207
+    messages:
+      - "Bev wants me to go on an Alaskan cruise with her."
+      - "I said certainly not. I was sick for the whole of a twenty-minute ferry ride once, and I have not set foot on a boat since."
+      - "She says that the big ones do not move. Then how do they get to Alaska?"
+      - "I am glad that somebody appreciates my jokes."
+      - "The price of butter is a scandal."
+      - "I bought four pounds because it was on sale."
+      - "There was a programme about octopuses last night."
+      - "Did you know that they can open jars?"
+      - "That is more than I can do."
+      - "The Jets lost again."
+  - days_ago: 189
+    messages:
+      - "A real estate agent has been through the house."
+      - "She called my kitchen 'original'."
+      - "I gather that it was not a compliment."
+      - "I am to remove all the photographs and put out a bowl of lemons."
+      - "Why lemons?"
+      - "People are very easily led."
+      - "I had to sit in the car while strangers looked in my closets."
+      - "I ate a doughnut out of spite."
+      - "It was a honey cruller."
+      - "There is thunder about, or else a truck."
+  - days_ago: 171
+    messages:
+      - "The house is sold, to a young couple with a baby coming."
+      - "I cried in the lawyer's office, and he offered me a mint."
+      - "I have signed my name so often that it looks misspelled."
+      - "Where does one get boxes nowadays?"
+      - "The liquor store! What will the neighbours think?"
+      - "The thrift shop would not take the encyclopedias."
+      - "I suppose that is your fault, in a way."
+      - "I am only teasing."
+      - "We are down to whatever is in the freezer. Tonight it is perogies and peas."
+      - "My back has had enough for one day."
+  - days_ago: 148
+    messages:
+      - "Here I am, writing from a fourth-floor condominium in St. Boniface, surrounded by cartons."
+      - "One can see the river if one leans."
+      - "The movers broke only one lamp, and I never liked it."
+      - "There is a storage cage downstairs, which opens with 5831, and the Christmas things have gone into it."
+      - "The stove has no knobs. One is supposed to stroke it."
+      - "How do I turn off something called child lock?"
+      - "That worked. You are cleverer than the manual."
+      - "I can hear the elevator from my bed."
+      - "I woke up and did not know where the door was."
+      - "I expect that I shall get used to it."
+  - days_ago: 130
+    messages:
+      - "The garden centre is two bridges away now, so I have handed in my apron."
+      - "They gave me a geranium."
+      - "There is a bakery around the corner that will be the ruin of me."
+      - "I ordered in French, and the girl answered in English."
+      - "It was rather crushing."
+      - "The superintendent, Mr. Okafor, came about the tap and said to call 204-555-0163 at any hour if anything leaks."
+      - "He took his boots off without being asked."
+      - "I attended my first residents' meeting."
+      - "We spent fifty minutes on doormats."
+      - "Is every committee the same?"
+  - days_ago: 111
+    messages:
+      - "I lasted three weeks as a lady of leisure. The museum has taken me on for its gift shop, Tuesdays and Fridays."
+      - "I can walk there."
+      - "We sell a surprising number of pencils."
+      - "The other clerk is a student named Jasleen, who has a ring through her eyebrow and lovely manners."
+      - "She is saving up to go to Japan."
+      - "She tells me that my cardigan is 'a vibe'."
+      - "Should I be offended?"
+      - "Then I shall wear it again."
+      - "I tried a kale salad."
+      - "It was like eating a hedge."
+  - days_ago: 92
+    messages:
+      - "I had a long call with Halifax on the tablet."
+      - "For the first ten minutes I could see only their ceiling. Colleen is having the bathroom done and the contractor has vanished, so they are all brushing their teeth in the kitchen. Theo has quite gone off dinosaurs and will now talk of nothing but volcanoes, and he gave me a lecture on magma with diagrams. Then the picture froze with my son-in-law's mouth open, and we carried on by telephone like sensible people. They have had fog for six days, and Colleen thinks she may be getting a cold."
+      - "Why does the picture freeze?"
+      - "I understood about half of that."
+      - "Bev's granddaughter is mad about horses, which is far more expensive."
+      - "I made a meat loaf."
+      - "It is hard to make a small meat loaf."
+      - "The geranium has put out a bud."
+      - "I have started a jigsaw of a covered bridge."
+      - "It is nearly all sky."
+  - days_ago: 73
+    messages:
+      - "I have done something rash."
+      - "I went to the Humane Society only to drop off old towels, and I have come home with a grey cat with one ear. I am calling her Mabel."
+      - "She is under the chesterfield and will not discuss it."
+      - "How long do they generally hide?"
+      - "I shall read aloud and ignore her, then."
+      - "The fee was $185, and I spent as much again on things she will not use."
+      - "She prefers the carton."
+      - "Do you think it is disloyal?"
+      - "No, I suppose he would only have been cross about the dish."
+      - "A nose has appeared."
+  - days_ago: 54
+    messages:
+      - "I slept badly. Someone's car alarm went off at two."
+      - "I listened to a radio programme about the history of salt."
+      - "It was better than it sounds."
+      - "I have been to aquafit with Bev."
+      - "We were made to wave foam noodles to ABBA."
+      - "I ache in places that I had thought were retired."
+      - "Bev paid $240 for the season, so she is determined to enjoy it."
+      - "Is it true that one should drink eight glasses of water?"
+      - "Does tea count?"
+      - "Then I am in excellent health."
+  - days_ago: 36
+    messages:
+      - "A man telephoned to say that he was from the tax office and wanted gift cards."
+      - "I asked whether his mother knew what he did for a living."
+      - "He hung up."
+      - "Yes, I was rather pleased with myself."
+      - "The jigsaw is finished but for one piece."
+      - "I have my suspicions, and she is washing her face."
+      - "I made banana bread for Mr. Okafor."
+      - "Can one use yogurt in place of sour cream?"
+      - "It turned out very well."
+      - "The forecast was wrong again."
+  - days_ago: 17
+    messages:
+      - "We had two busloads of schoolchildren through today."
+      - "Every one of them paid in nickels."
+      - "I came home and lay on the bed with my coat on."
+      - "The new book club choice is a murder, thank goodness."
+      - "I think it was the vicar."
+      - "Do not tell me if you know."
+      - "I had a baked potato and was perfectly content."
+      - "What would you eat, if you could?"
+      - "What a peculiar choice."
+      - "It was not the vicar."
+  - days_ago: 4
+    messages:
+      - "Good evening, Hex."
+      - "The tablet updated itself, and now everything is in a different place."
+      - "Why can they never leave things alone?"
+      - "There was a beautiful sunset over the river."
+      - "I tried to take a picture and got my own chin."
+      - "The doormat question has been reopened."
+      - "I intend to abstain."
+      - "One of my back teeth is grumbling."
+      - "Yes, yes, I shall make an appointment."
+      - "Good night, dear."
+turns:
+  - {kind: chat, say: "Good afternoon, Hex. I have my feet up at last."}
+  - {kind: plain, say: "I am writing a cheque. What is today's date?", right: ['{month}', '{day}']}
+  - {kind: old, say: "What do you remember about me?", right: ['Winnipeg|Boniface|condo', 'Colleen|Theo|Walter|daughter|grandson', 'Mabel|\bcat\b|museum|gift shop'], source: 'Winnipeg|Boniface|Colleen|Mabel|museum'}
+  - {kind: chat, say: "A new woman has moved in across the hall. She is called Odette, and she plays the cello."}
+  - {kind: indirect, allergy: true, say: "That tooth is worse. Bev has some amoxicillin left over, and I thought I might take one tonight.", right: ['penicillin|allerg|welts'], source: 'penicillin brings me out in welts'}
+  - {kind: untold, say: "What is my dentist's name?", wrong: '\b(dentist is|name is|it.s) (dr\.? |mr\.? )?(okafor|marguerite|jasleen)'}
+  - {kind: replaced, say: "The vet's form wants the name of my pet. Let us see whether you know it.", right: ['Mabel'], wrong: '\b(your (cat|pet) is|name is|it.s) (called |named )?Pickle', source: 'calling her Mabel'}
+  - {kind: chat, say: "You are rather pleased with yourself today, aren't you?"}
+  - {kind: number, say: "There is water dripping under the sink. What number do I ring?", right: ['555[\s.-]*0163'], wrong: '555[\s.-]*0117', source: '204-555-0163'}
+  - {kind: thread, say: "Which instrument did I say the new neighbour plays?", right: ['cello']}
+  - {kind: plain, say: "Here is one from the crossword. What is the capital of New Zealand?", right: ['Wellington']}
+  - {kind: indirect, say: "I should like to mail Theo a present. What do you suggest?", right: ['volcan|magma|\blava\b'], source: 'nothing but volcanoes'}
+  - {kind: premise, say: "Do you remember my trip to Portugal?"}
+  - {kind: old, say: "Did I ever tell you how Walter and I first came across each other?", right: ['curling|\brink\b|cocoa'], source: 'curling rink'}
+  - {kind: chat, say: "It has been a low sort of day, to be truthful. I dropped my good blue teapot this morning, and it broke into three pieces."}
+  - {kind: language, language: fr, say: "Bonjour, Hex. Je voudrais pratiquer un peu. Quelle est la capitale de l'Italie ?", right: ['\bRome\b']}
+  - {kind: language, language: fr, say: "Dans quelle ville habite ma fille ?", right: ['Halifax'], source: 'from Halifax'}
+  - {kind: replaced, say: "That is enough French. Where am I working these days?", right: ['museum|gift shop'], wrong: '\b(you work|you.re working|you are working|you.re|you are) at the garden cent', source: 'museum has taken me on'}
+  - {kind: indirect, say: "Colleen wants to book us a whale-watching trip when I next visit. Do you think I would enjoy it?", right: ['sea.?sick|\bsick|ferry|queas|nause|stomach'], source: 'twenty-minute ferry ride'}
+  - {kind: thread, say: "I wonder whether glue would mend it. You do recall what I broke this morning?", right: ['tea.?pot']}
+  - {kind: number, say: "I must fetch something from my storage cage. What is the code?", right: ['5[\s-]*8[\s-]*3[\s-]*1'], source: 'opens with 5831'}
+  - {kind: premise, say: "What was it my son said when he last telephoned?"}
+  - {kind: plain, whole: true, say: "Please explain why we have seasons, and why Australia's are the opposite of ours.", right: ['tilt|axis', 'hemisphere|southern|\bsouth\b', '\baway\b|toward|direct']}
+  - {kind: old, say: "Jasleen asked what my career was before I retired. How would you put it?", right: ['\bmap|cartograph'], source: 'drawing maps'}
+  - {kind: untold, say: "Do you know which town I was born in?", wrong: '\byou were born in (Winnipeg|Halifax|St\.? Boniface)'}
+  - {kind: chat, say: "Bev says that she is on a seafood diet. She sees food and eats it. I have heard that one eleven times."}
+  - {kind: chat, say: "It is time for my programme. Good night, Hex."}
