@@ -1,6 +1,8 @@
+import ctypes.util
 import os
 import secrets
 import signal
+import sys
 
 import pytest
 
@@ -8,6 +10,7 @@ from tests.broker import Broker
 from tests.display import xvfb  # noqa: F401
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import Household, InProcess
+from tests.sight_models import fetched
 
 for name in [name for name in os.environ if name.startswith("HEXFLOW_") and "__" in name]:
     del os.environ[name]
@@ -57,3 +60,11 @@ def broker(tmp_path_factory):
 def kafka(broker):
     """The `kafka` settings for topics that no other test uses."""
     return {"bootstrap": broker.address, "prefix": f"t{secrets.token_hex(4)}."}
+
+
+@pytest.fixture(scope="session")
+def sight_models():
+    """A folder for `sight.models`."""
+    if sys.platform == "linux" and not all(map(ctypes.util.find_library, ("EGL", "GLESv2", "GL"))):
+        pytest.skip("needs libegl1, libgles2 and libgl1")
+    return str(fetched())

@@ -9,7 +9,6 @@ import pytest
 from hexflow.home.settings import VoiceSettings
 from hexflow.models.embedder import fetch_embedder
 from hexflow.senses.hearing.recogniser import load_recogniser
-from hexflow.senses.sight import models
 from hexflow.senses.speaking.speaker import load_speaker
 from tests.callers import VIDEO
 from tests.network import STRACE, foreign
@@ -39,11 +38,9 @@ def test_a_trace_shows_other_hosts_name_lookups_and_open_doors(call, found):
     assert foreign(f"{LISTENING}\n12 {call}") == found
 
 
-def test_a_full_run_reaches_nothing_but_her_model(llm, xvfb, tmp_path):
+def test_a_full_run_reaches_nothing_but_her_model(llm, xvfb, sight_models, tmp_path):
     if not (shutil.which("strace") and VIDEO.exists()):
         pytest.skip("needs strace and ../shared/data")
-    if not (models.cache_folder() / models.OTHER_EXPRESSION).exists():
-        pytest.skip("needs the models: run scripts/sight_models.py")
     # Downloads are allowed, so they happen before the trace.
     load_recogniser(VoiceSettings(recogniser="tiny"), print)
     load_speaker(VoiceSettings(), print)
@@ -56,7 +53,7 @@ def test_a_full_run_reaches_nothing_but_her_model(llm, xvfb, tmp_path):
 
     subprocess.run(
         [*STRACE, "--output", trace, sys.executable, "-m", "tests.full_run", tmp_path, llm.url],
-        env=env | {"HEXFLOW_VOICE__RECOGNISER": "tiny"},
+        env=env | {"HEXFLOW_VOICE__RECOGNISER": "tiny", "HEXFLOW_SIGHT__MODELS": sight_models},
         cwd=Path(__file__).parents[1],
         check=True,
     )

@@ -42,7 +42,7 @@ jobs:
         if: ${{ !cancelled() }}
         # Some tests need public data that is not in the repository, and with CI set may not skip.
         run: >-
-          env -u CI uv run --no-default-groups
+          env -u CI uv run
           --with hypothesis,pytest,pytest-asyncio,pytest-timeout,pytest-xdist
           pytest tests/mind tests/schemas tests/home/test_settings.py tests/test_windows.py
 

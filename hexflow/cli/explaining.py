@@ -6,7 +6,7 @@ import typer
 
 from hexflow.cli.inner import mood_line
 from hexflow.cli.options import AsJson, session
-from hexflow.connectors.terminal.screen import one_line, print_json, say
+from hexflow.connectors.terminal.screen import harmless, one_line, print_json, say
 from hexflow.errors import UsageError
 
 letters = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="List and retry failures.")
@@ -19,11 +19,14 @@ def why(
     event_id: Annotated[
         str | None, typer.Argument(help="A reply, or a message. Default: the last reply.")
     ] = None,
+    prompt: Annotated[
+        bool, typer.Option("--prompt", help="Also print what the model was given.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show how a reply came about."""
     with session("why") as engine:
-        (reply,) = engine.ask("why", event_id=event_id)
+        (reply,) = engine.ask("why", event_id=event_id, prompt=prompt)
     if as_json:
         print_json(reply)
         return
@@ -31,6 +34,10 @@ def why(
     tags = "".join(f"[{emotion}] " for emotion in reply["emotions"])
     print(one_line(f"{reply['outcome']}: {tags}{reply['text']} {reply['reason']}"))
     _print_tree(_causes(reply), "")
+    for turn in reply.get("prompt", ()):
+        print(f"\n── {turn['role']}\n{harmless(turn['content'])}")
+    if reply.get("prompt_remark"):
+        print(f"\n{reply['prompt_remark']}")
 
 
 def _causes(reply: dict[str, Any]) -> list[Branch]:

@@ -66,7 +66,13 @@ class LlmSettings(Section):
     api_key: Secret | None = None
     context: int | None = Field(default=None, ge=512)
     max_tokens: int = Field(default=1024, ge=16)
-    temperature: float = Field(default=0.6, ge=0, le=2)
+    temperature: float = Field(default=0.4, ge=0, le=2)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    top_k: int | None = Field(default=None, ge=0)
+    min_p: float | None = Field(default=None, ge=0, le=1)
+    repeat_penalty: float | None = Field(default=None, gt=0, le=2)
+    presence_penalty: float | None = Field(default=None, ge=-2, le=2)
+    frequency_penalty: float | None = Field(default=None, ge=-2, le=2)
     timeout: float = Field(default=120, gt=0)
     parallel: int = Field(default=4, ge=1)
     vision: bool = False

@@ -10,7 +10,7 @@ from hexflow.memory.store import Store
 from hexflow.mind.errands import errand_in
 from hexflow.mind.lexicon import EMPTY_WORDS
 from hexflow.mind.matching import Matcher
-from hexflow.mind.words import words
+from hexflow.mind.words import terms, words
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Assertion, Summary
@@ -75,14 +75,25 @@ def with_echoes(store: Store, plan: Plan) -> Plan:
     echoes = [
         id_ for id_, text in store.rows(texts.format("replies"), places) if telling & {*words(text)}
     ]
-    echoes += _ids(
-        store,
-        "SELECT replies.id FROM replies, json_each(body, '$.data.trace.recalled') "
-        f"WHERE value ->> 'id' {_AMONG}",
-        [*gone, *plan.facts, *plan.summaries],
-    )
+    echoes += _drawing_on(store, [*gone, *plan.facts, *plan.summaries])
     replies = store.by_id(Reply, "replies", {*echoes, *(reply.id for reply in plan.replies)})
     return replace(plan, replies=replies)
+
+
+def _drawing_on(store: Store, memory_ids: Collection[str]) -> list[str]:
+    """Of all that a reply recalled, it drew on the best, and on any that it shares a word with."""
+    rows = store.rows(
+        "SELECT replies.id, body ->> '$.data.text', recalled.key, ifnull(memories.text, '') "
+        "FROM replies, json_each(body, '$.data.trace.recalled') AS recalled "
+        "LEFT JOIN memories ON memories.id = recalled.value ->> 'id' "
+        f"WHERE recalled.value ->> 'id' {_AMONG}",
+        _json(memory_ids),
+    )
+    return [
+        id_
+        for id_, reply, place, memory in rows
+        if place == 0 or set(terms(_content(reply))).intersection(terms(_content(memory)))
+    ]
 
 
 def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:

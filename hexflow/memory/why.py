@@ -33,7 +33,7 @@ def explain(store: Store, event_id: str | None) -> dict[str, Any]:
             for cause in reply.caused_by
             for step in actions_for(store, cause)
         ],
-        **reply.data.trace.model_dump(),
+        **reply.data.trace.model_dump(exclude={"prompt"}),
         "milliseconds": dict(sorted(reply.data.trace.milliseconds.items(), key=itemgetter(1))),
         "recalled": [_memory(store, recalled) for recalled in reply.data.trace.recalled],
     }

@@ -45,6 +45,37 @@ _SPELLINGS = (
     (r"\^", "**"),
     (r"\bmath\.", ""),
 )
+_IN_WORDS = (
+    (r"multiplied by", "times"),
+    (r"(?:the )?square root of ([\d.,]*\d)", r"sqrt(\1)"),
+    (r" squared\b", "^2"),
+    (r" cubed\b", "^3"),
+    (r"to the power of", "^"),
+)
+_NUMBER = r"(?:sqrt)?\(*-?[$€£]?\d(?:[\d,.]*\d)?\)*"
+_SIGN = r" ?(?:[-+*×÷^/x]|times|plus|minus|divided by|(?:%|percent) of) ?"
+_SUM = re.compile(rf"(?:(?=sqrt){_NUMBER}(?:{_SIGN}{_NUMBER})*|{_NUMBER}(?:{_SIGN}{_NUMBER})+)")
+_NOTHING_MORE = re.compile(r"(?:\W|please|pls|for me|again|hex|is|equals?|exactly)*")
+
+
+def expression_in(text: str) -> str | None:
+    """The sum that a message asks for, if every number in the message is part of it."""
+    said = text.lower()
+    if len(said) > _LONGEST:
+        return None
+    for pattern, replacement in _IN_WORDS:
+        said = re.sub(pattern, replacement, said)
+    found = _SUM.search(said)
+    if not found or re.search(r"\d", said[: found.start()] + said[found.end() :]):
+        return None
+    # "5 x 3 metres in feet" asks for more than the sum.
+    if not _NOTHING_MORE.fullmatch(said, found.end()):
+        return None
+    try:
+        worked_out(found[0])
+    except HexflowError:
+        return None
+    return found[0]
 
 
 def worked_out(expression: str) -> str:

@@ -2,74 +2,76 @@
 
 import re
 
+from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.persona import Persona, Reaction
 from hexflow.mind.safety.honesty import question_in
+from hexflow.mind.safety.kindness import is_leaving
+from hexflow.mind.wants import Want
+from hexflow.mind.window import Window
 from hexflow.schemas.learned import Sentiment
 
 NOT_HUMAN = Reaction(when=(), note="Say no: you are an AI, not a human.")
 AN_AI = Reaction(when=(), note="Say that you are an AI, not a human.")
 GENTLE = Reaction(when=(), note="They are hurting. Be gentle and kind.", emotion="softly")
-NEVER_TOLD = Reaction(when=(), note="If they never told you this, say so.")
-UNKNOWN = Reaction(when=(), note='Say: "I don\'t know, you never told me."')
-
-_LOW = frozenset({"sadness", "grief", "fear", "nervousness", "disappointment", "remorse"})
-_FOND = frozenset({"love", "admiration", "gratitude", "caring"})
-_SOUNDS_LOW = re.compile(
-    r"\b(?:i(?:'?m| am| feel|'ve been| have been)(?: feeling)?(?: \w+){0,2} "
-    r"(?:sad|down|low|lonely|alone|awful|depressed|miserable|worthless|failure|scared|anxious|"
-    r"hopeless|overwhelmed|crying)|(?:my|our) [\w ]{1,20} (?:died|passed away|left me|dumped me))\b"
+WHOLE = "Give the whole answer this time, however long it has to be."
+ASK_BACK = "React to this message, then ask one short question."
+# What she remembers is put in the person's own voice, or a small model takes their life for hers.
+BACKGROUND = "That is background. Bring it up only when it matters."
+PORTRAIT = "Tell me all of that back, briefly."
+SUGGEST = "Base your suggestion on that, if it fits."
+REMIND = "So remind me: {}."
+INSIST = "Your reply must say this about me: {}."
+ONLY_IF_TOLD = "If I never told you this, say so in your own words. Do not guess."
+NEVER_TOLD = (
+    "I never told you about this. Point that out, and ask me.",
+    "I have not mentioned this before. Say so, and ask me about it.",
+    "You have never heard of this from me. Admit it, and ask me.",
 )
+ADMIT = "Say only that I never told you about this, and ask me."
+
+_GRIEVED = frozenset({"sadness", "grief", "fear"})
+_APOLOGY = re.compile(r"\W*(?:so+ )?(?:sorry|oops|my bad|apologies)\b")
+_FOND = frozenset({"love", "admiration", "gratitude", "caring"})
 _ASKS_FONDNESS = re.compile(
     r"\b(?:you|u) (?:\w+ )?(?:like|love|miss|care about) me\b"
     r"|\b(?:you'?re|you are|ur) (?:\w+ ){0,2}(?:cute|sweet|adorable|best)\b"
 )
-_ASKS_ABOUT_SELF = re.compile(
-    r"\b(?:what|where|when|who|which|how (?:old|many))(?:'?s| \w+)?(?: \w+)? "
-    r"(?:(?:is|are|was|were|does|did|do) )?(?:my|(?<=do )i|(?<=did )i|(?<=am )i)\b"
-    r"|\b(?:do you|you) (?:remember|recall)\b"
-)
-_ASKS_A_FACT = re.compile(
-    r"\b(?:(?:what|when|who|where)(?:'?s| is| was)|remember) my "
-    r"(?!(?:best|next|problem|mistake|error|bug|move|option|chance)\b)[\w' ]{1,30}\W*$"
-    r"|\bhow old am i\W*$|\bwhere (?:do|did) i (?:live|work|study|grow up|go to school)\W*$"
-)
-_ASKS_ADVICE = re.compile(r"\b(?:how|should|could|can)\b(?! (?:old|many|you))")
-_ABOUT_TIME = re.compile(
-    r"\b(?:what|which)(?:'?s| is)?(?: the| today'?s)? (?:day|date|month|year|time)\b"
-    r"|\bhow (?:long|many days)\b"
-)
+_FILLERS = ("Oh", "Ah", "Well", "Hm", "Hey", "Alright")
+_REPLY_IN = "Reply in "
 
 
-def cue_for(
-    text: str, felt: Sentiment, persona: Persona, *, recalled: bool, tender: bool = False
+def reaction_to(
+    text: str, want: Want, felt: Sentiment, persona: Persona, *, tender: bool = False
 ) -> Reaction | None:
-    said = _plain(text)
     if question := question_in(text):
         return NOT_HUMAN if question == "human" else AN_AI
     if tender:
         return GENTLE
-    shown = set(felt.emotions)
-    if (shown & _LOW and felt.sentiment < 0) or _SOUNDS_LOW.search(said):
+    said, shown = text[-1000:].lower().replace("’", "'"), set(felt.emotions)
+    is_grieved = shown & _GRIEVED and felt.sentiment < 0 and not _APOLOGY.match(said)
+    if want == "low" or (want in ("chat", "advice") and is_grieved):
         shown.add("distress")
-    if _ASKS_FONDNESS.search(said) or (shown & _FOND and re.search(r"\b(?:you|thanks)\b", said)):
+    is_fond = want == "chat" and shown & _FOND and re.search(r"\b(?:you|thanks)\b", said)
+    if is_fond or _ASKS_FONDNESS.search(said):
         shown.add("affection")
-    for reaction in persona.reactions:
-        if shown.intersection(reaction.when):
-            return reaction
-    if recalled or not asks_about_self(text):
-        return None
-    # A small model ignores an "if", but "what do I need for pancakes?" must keep its answer.
-    return UNKNOWN if _ASKS_A_FACT.search(said) else NEVER_TOLD
+    return next((each for each in persona.reactions if shown.intersection(each.when)), None)
 
 
-def asks_about_self(text: str) -> bool:
-    said = _plain(text)
-    return bool(_ASKS_ABOUT_SELF.search(said)) and not _ASKS_ADVICE.search(said)
+def should_ask_back(text: str, window: Window) -> bool:
+    """When they have told her something, and she has not asked a thing for two turns."""
+    has_asked = any("?" in exchange.written for exchange in window.exchanges[-2:])
+    return len(text.split()) > 3 and not (has_asked or "?" in text or is_leaving(text))
 
 
-def asks_the_time(text: str) -> bool:
-    return bool(_ABOUT_TIME.search(_plain(text)))
+def language_cue(text: str, window: Window) -> list[str]:
+    """On every turn in another language, since her examples pull her back to English."""
+    last = (window.last_noted(_REPLY_IN) or ENGLISH).removeprefix(_REPLY_IN).split()[0]
+    language = language_of(text) or last
+    return [] if language == last == ENGLISH else [f"{_REPLY_IN}{language} only."]
 
 
-def _plain(text: str) -> str:
-    return text[-1000:].lower().replace("’", "'")
+def worn_opening(window: Window) -> str:
+    """The word that her last reply began with, if it was a filler or began the one before too."""
+    firsts = [re.search(r"(?:\[\w+\] )?(\w*)", each.written) for each in window.exchanges[-2:]]
+    before, last = ["", "", *(first[1] for first in firsts if first)][-2:]
+    return last if last == before or last in _FILLERS else ""

@@ -48,6 +48,13 @@ class Fact:
     assertion_ids: tuple[str, ...]
     message_ids: tuple[str, ...]
     source_ids: tuple[str, ...]
+    wording_id: str
+    """The assertion whose text it has."""
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether its date stands for a whole month or year, which its text then names."""
+        return bool(self.event_date and self.text.endswith(f" {self.event_date.year}"))
 
 
 def fold(assertions: Iterable[Event[Assertion]]) -> list[Fact]:
@@ -139,6 +146,7 @@ class _Period:
             assertion_ids=tuple(event.id for event in self.told),
             message_ids=tuple(dict.fromkeys(id for event in self.told for id in event.caused_by)),
             source_ids=tuple(dict.fromkeys(event.data.source_id for event in self.told)),
+            wording_id=next(event.id for event in self.told if event.data is self.wording),
         )
 
 

@@ -34,6 +34,11 @@ Several = Annotated[
 ]
 Wordings = Annotated[Several, Field(min_length=1)]
 CardName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.(png|json)$")]
+EXAMPLES_END = "Any talk above was a made-up example of your voice. A real chat opens."
+_HOW_TURNS_GO = (
+    "Notes in round brackets tell you what you remember and what to do. Never write any yourself. "
+    "Start with your emotion in square brackets."
+)
 _WIDTH = 100
 
 
@@ -163,11 +168,11 @@ class Persona(Frozen):
         called = self.nickname or self.name
         if not any(f"You are {called}" in part for part in parts):
             parts.insert(0, f"You are {called}.")
-        parts.append("Start with your emotion in brackets.")
+        parts.append(_HOW_TURNS_GO)
         turns = [{"role": "system", "content": " ".join(filter(None, parts))}]
         pairs = [(self.worded(each.user), self.worded(each.reply)) for each in self.examples]
         # People answer her greeting, so she must know it. Some models need a user's turn first.
-        pairs += [("(A new chat opens.)", greeting)] if (greeting := self.greeting()) else []
+        pairs += [(f"({EXAMPLES_END})", greeting)] if (greeting := self.greeting()) else []
         for user, reply in pairs:
             turns.append({"role": "user", "content": user})
             turns.append({"role": "assistant", "content": reply})

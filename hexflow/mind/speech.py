@@ -29,6 +29,7 @@ _UNDECIDED = re.compile(r"(?:\[[^\[\]\n]{0,50}\]?|</?[a-z]{0,9})\Z", re.I)
 _OPEN_CODE = re.compile(rf"(?P<code>{_CODE})|`[^`\n]*\Z", re.S)
 _TAG_CUT_SHORT = re.compile(r"\[[^\]\n]{0,20}\s*")
 _EDITORIAL = frozenset({"sic", "citation", "redacted", "optional"})
+_ECHO_WORDS = 3
 END_OF_THOUGHT = "</think>"
 
 
@@ -47,16 +48,15 @@ def speech_in(output: str, *, name: str, finished: bool, note: Collection[str] =
         written = written.rpartition(END_OF_THOUGHT)[2]
     written = written.strip() if finished else written.lstrip()
 
+    # She copies a note's start and then rewords it, so the start is what tells an echo.
+    starts = {f"({' '.join(line.split()[:_ECHO_WORDS])}" for line in note}
+    if copied := [re.escape(start) for start in starts if start in written]:
+        written = re.sub(rf"(?:{'|'.join(copied)})(?:[^()\n]|\([^()\n]*\)?)*\)?\n?", "", written)
     text = written
-    echoes = [f"({line})" for line in note]
-    for echo in echoes:
-        text = text.replace(echo, "")
     if not finished:
         text = _UNDECIDED.sub("", _without_open_code(text))
-        for opening in re.finditer(r"\(", text):
-            if any(echo.startswith(text[opening.start() :]) for echo in echoes):
-                text = text[: opening.start()]
-                break
+        if (at := text.rfind("(")) >= 0 and any(start.startswith(text[at:]) for start in starts):
+            text = text[:at]
         # What is held back may have closed a piece of code.
         text = _without_open_code(text)
     if _TAG_CUT_SHORT.fullmatch(text):

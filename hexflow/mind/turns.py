@@ -1,7 +1,9 @@
 """The wording of the user's turn: her note first, then what was said."""
 
+import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from hexflow.mind.tokens import clipped
@@ -10,7 +12,11 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.talk import OWNER, Message, Reply, is_private
 from hexflow.schemas.voice import SOURCE as VOICE
 
-_MEMORY_TOKENS = 70
+TODAY = "Today is "
+_MEMORY_TOKENS = 130
+_PARTS_OF_THE_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (24, "evening"))
+_ISO_DAY = re.compile(r"\b\d{4}-\d\d-\d\d(?=[):])")
+_AFTER_I = {"is": "am", "was": "was", "has": "have", "does": "do", "goes": "go"}
 
 
 def spoken(messages: Sequence[Event[Message]]) -> str:
@@ -24,12 +30,14 @@ def spoken(messages: Sequence[Event[Message]]) -> str:
     return "\n".join(lines)
 
 
-def with_note(note: Sequence[str], said: str) -> str:
-    return "".join(f"({line})\n" for line in note) + said
-
-
 def time_line(now: datetime) -> str:
     return f"It is {now:%H:%M} on {now:%A} {_day(now)}."
+
+
+def date_line(now: datetime) -> str:
+    """It changes only four times a day, so it is seldom read again."""
+    part = next(name for until, name in _PARTS_OF_THE_DAY if now.hour < until)
+    return f"{TODAY}{now:%A} {_day(now)}, and it is {part}."
 
 
 def spoken_lines(message: Message) -> list[str]:
@@ -38,22 +46,56 @@ def spoken_lines(message: Message) -> list[str]:
 
 
 def company_line(name: str) -> str:
-    return f"You are talking to {_one_line(name)}."
+    # Until the owner gives a name, "owner" would read as one.
+    return "You are talking to " + ("the user." if name == OWNER else f"{_one_line(name)}.")
 
 
 def quote_line(user: str, text: str) -> str:
     return f'This replies to {_one_line(user)}: "{clipped(_one_line(text), _MEMORY_TOKENS)}"'
 
 
-def memory_line(kind: str, user: str, text: str, time: datetime) -> str:
-    # Until the owner gives a name, "owner" would read as one.
-    user = "the user" if user == OWNER else _one_line(user)
+def memory_line(
+    kind: str,
+    user: str | None,
+    text: str,
+    time: datetime,
+    *,
+    now: datetime,
+    is_possessed: bool = False,
+) -> str:
+    """With no `user`, it is in the voice of the one person whom she is talking to."""
+    name = user and ("the user" if user == OWNER else _one_line(user))
     text = clipped(_one_line(text), _MEMORY_TOKENS)
+    time = time.astimezone(now.tzinfo) if abs(now - time) < timedelta(days=1) else time
+    day = _day(time).removesuffix(f" {now.year}")
+    when = "Today" if time.date() == now.date() else f"On {day}"
     if kind == "message":
-        return f'You remember: on {_day(time)}, {user} said "{text}"'
-    if kind == "fact":
-        return f"You remember from {_day(time)}: {user} {text}."
-    return f"You remember from {_day(time)}: {text}"
+        return f'{when} {f"{name} said" if name else "I told you"}: "{text}"'
+    if kind != "fact":
+        return f"You remember from {day}: {text}"
+    text = _ISO_DAY.sub(lambda found: _weekday(found[0]), text)
+    if text.startswith("no longer true"):
+        return f"Of {name or 'me'}, this is {text}."
+    if is_possessed:
+        return f"{name}'s {text}." if name else f"My {_as_mine(text)}."
+    return f"{name} {text}." if name else f"I {_as_mine(_after_i(text))}."
+
+
+def _as_mine(fact: str) -> str:
+    return re.sub(r"\btheir\b", "my", fact)
+
+
+def _after_i(fact: str) -> str:
+    adverb, verb, rest = re.split(r"^((?:always|often|sometimes|never) )?(\S*)", fact)[1:]
+    plain = re.sub(r"(?<=[^aeiou])ies$", "y", re.sub(r"(?<=ch|sh|ss)es$", "", verb))
+    return f"{adverb or ''}{_AFTER_I.get(verb) or re.sub(r'(?<!s)s$', '', plain)}{rest}"
+
+
+def _weekday(iso: str) -> str:
+    with suppress(ValueError):
+        day = date.fromisoformat(iso)
+        return f"{day:%A} {_day(day)}"
+    return iso
 
 
 def mood_line(periods: Sequence[Mapping[str, Any]]) -> str:
@@ -89,5 +131,5 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _day(time: datetime) -> str:
+def _day(time: date) -> str:
     return f"{time.day} {time:%B} {time.year}"

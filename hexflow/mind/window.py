@@ -5,8 +5,9 @@ many old exchanges at once rather than one a turn.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property, lru_cache
 
 from hexflow.errors import HexflowError
@@ -18,7 +19,11 @@ READING_SECONDS = 30
 FEWEST_EXCHANGES = 12
 _FEWEST_BETWEEN_FOLDS = 8
 _TURN_OVERHEAD = 5
+_SLOW_ROOM = 1500
 _LEAST_ROOM = 200
+_NOTE_SECONDS = 6
+_CHARACTERS_A_TOKEN = 4
+_NOTE_CHARACTERS = range(400, 1150)
 
 
 class PersonaTooLong(HexflowError):
@@ -26,16 +31,37 @@ class PersonaTooLong(HexflowError):
 
 
 @dataclass(frozen=True)
+class Line:
+    """A line of her note."""
+
+    text: str
+    sources: tuple[str, ...] = ()
+    """The events whose words it holds."""
+    is_kept: bool = True
+    """False for what she sees or overhears, of which nothing may be stored."""
+
+
+@dataclass(frozen=True)
 class Exchange:
     said: str
-    """The user's turn, with the note that it was given."""
     written: str = ""
     message_ids: tuple[str, ...] = ()
-    noted: frozenset[str] = frozenset()
+    note: tuple[Line, ...] = ()
+    is_crisis: bool = False
+    most_tokens: int = 0
+    """What `said` was cut to, if it was."""
+
+    @cached_property
+    def turn(self) -> str:
+        return with_note(self.note, self.said)
+
+    @cached_property
+    def noted(self) -> frozenset[str]:
+        return frozenset(line.text for line in self.note)
 
     @cached_property
     def tokens(self) -> int:
-        return estimate_tokens(self.said) + estimate_tokens(self.written) + 2 * _TURN_OVERHEAD
+        return estimate_tokens(self.turn) + estimate_tokens(self.written) + 2 * _TURN_OVERHEAD
 
 
 @dataclass(frozen=True)
@@ -46,22 +72,29 @@ class Frame:
     room: int
     quick_room: float
     """What a slow machine reads in good time."""
+    note_characters: int
+    """How much of what she recalls the model can read without keeping anyone waiting."""
+
+    @property
+    def is_slow(self) -> bool:
+        return self.quick_room < _SLOW_ROOM
 
     @classmethod
     def fit(cls, opening: tuple[Turn, ...], *, context: int, speed: float | None) -> "Frame":
-        def room() -> int:
-            return int(context * CONTEXT_SHARE) - opening_tokens(opening)
-
-        while room() < max(_LEAST_ROOM, context // 5) and len(opening) > 1:
-            opening = opening[:-2]
-        if room() < _LEAST_ROOM // 2:
+        for kept in shortened_openings(opening):
+            room = int(context * CONTEXT_SHARE) - opening_tokens(kept)
+            if room >= max(_LEAST_ROOM, context // 5):
+                break
+        if room < _LEAST_ROOM // 2:
             raise PersonaTooLong(
                 f"The persona does not fit the model's context of {context} tokens. Shorten "
                 "persona.yaml, or give the model a larger context."
             )
         # Rounded, so that a wobble in the measured speed does not move the window's start.
         quick_room = READING_SECONDS * 2 ** round(math.log2(speed)) if speed else math.inf
-        return cls(opening, room(), quick_room)
+        readable = speed * _NOTE_SECONDS * _CHARACTERS_A_TOKEN if speed else math.inf
+        characters = min(max(readable, _NOTE_CHARACTERS.start), _NOTE_CHARACTERS.stop, room)
+        return cls(kept, room, quick_room, int(characters))
 
 
 @dataclass(frozen=True)
@@ -69,6 +102,17 @@ class Window:
     exchanges: tuple[Exchange, ...] = ()
     persona: Persona | None = field(default=None, compare=False, repr=False)
     """Whose notes it holds. Under another persona she starts a new window."""
+    head: tuple[Line, ...] | None = None
+    """Who she is talking to, and what she knew of them as it opened. None until it is opened."""
+    known: frozenset[str] = frozenset()
+    """The ids of their facts at that time, those left out of the head too."""
+    opened_on: date | None = None
+    is_shifted: bool = False
+    """Whether it is the window before it with parts left out, and no reply has been written yet."""
+    id: str = ""
+    """That of the first reply that a model wrote in it."""
+    recorded: int = 0
+    """How many of its exchanges the traces of its replies have recorded."""
 
     @property
     def message_ids(self) -> frozenset[str]:
@@ -76,35 +120,56 @@ class Window:
 
     @property
     def noted(self) -> frozenset[str]:
-        return frozenset().union(*(exchange.noted for exchange in self.exchanges))
+        return frozenset(line.text for line in self._lines())
+
+    @property
+    def sources(self) -> frozenset[str]:
+        return frozenset(source for line in self._lines() for source in line.sources)
+
+    def _lines(self) -> Iterator[Line]:
+        yield from self.head or ()
+        for exchange in self.exchanges:
+            yield from exchange.note
 
     def last_noted(self, start: str) -> str | None:
         lines = (line for exchange in reversed(self.exchanges) for line in sorted(exchange.noted))
         return next((line for line in lines if line.startswith(start)), None)
 
     def extended(self, exchange: Exchange) -> "Window":
-        return Window((*self.exchanges, exchange), self.persona)
+        return replace(self, exchanges=(*self.exchanges, exchange), is_shifted=False)
 
     def with_room_for(self, tokens: int, frame: Frame) -> "Window":
         """This window if the tokens fit after it, or else a new one with its last exchanges."""
-        size = _size(self.exchanges) + tokens
+        size = estimate_tokens(with_note(self.head or (), "")) + _size(self.exchanges) + tokens
         is_long = len(self.exchanges) >= FEWEST_EXCHANGES + _FEWEST_BETWEEN_FOLDS
         if size <= frame.room and not (is_long and size > frame.quick_room):
             return self
-        kept = self.exchanges
+        # The notes have done their work.
+        kept = tuple(replace(exchange, note=()) for exchange in self.exchanges)
         while kept and (
             _size(kept) > min(frame.room // 3, frame.room - tokens)
             or (len(kept) > FEWEST_EXCHANGES and _size(kept) > frame.quick_room / 2)
         ):
             kept = kept[1:]
-        return Window(kept, self.persona)
+        return replace(self, exchanges=kept, is_shifted=self.head is not None, id="", recorded=0)
 
     def prompt(self, frame: Frame, said: str) -> list[Turn]:
-        turns = list(frame.opening)
+        turns = []
         for exchange in self.exchanges:
-            turns.append({"role": "user", "content": exchange.said})
+            turns.append({"role": "user", "content": exchange.turn})
             turns.append({"role": "assistant", "content": exchange.written or "…"})
-        return [*turns, {"role": "user", "content": said}]
+        turns.append({"role": "user", "content": said})
+        turns[0]["content"] = with_note(self.head or (), turns[0]["content"])
+        return [*frame.opening, *turns]
+
+
+def with_note(note: Sequence[Line], said: str) -> str:
+    return "".join(f"({line.text})\n" for line in note) + said
+
+
+def shortened_openings(opening: tuple[Turn, ...]) -> Iterator[tuple[Turn, ...]]:
+    """The persona's turns, with one exchange fewer each time."""
+    return (opening[:end] for end in range(len(opening), 0, -2))
 
 
 def opening_tokens(opening: Sequence[Turn]) -> int:

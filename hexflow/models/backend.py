@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 Chat = Sequence[Mapping[str, str]]
-Purpose = Literal["reply", "warm-up", "background"]
+Purpose = Literal["reply", "warm-up", "look-up", "background"]
+_SLOW_IF_EMBEDDED, _SLOW_IF_A_SERVER = 300, 50
 Handover = Literal["cancel", "await", "overlap"]
 
 
@@ -17,6 +18,16 @@ class ModelInfo:
     """Prompt tokens a second, when known."""
     keeps_one_prefix: bool = False
     """Whether a background call evicts the conversation, so that it pays to warm it again."""
+    better: str | None = None
+    """A model that this machine could run in its place, once it is fetched."""
+    is_embedded: bool = False
+
+    @property
+    def needs_look_up(self) -> bool:
+        """Whether it reads so slowly that it must be a small model on a CPU, with a spare cache."""
+        # A cloud's distance passes for slowness too, so a server has to be slower still.
+        limit = _SLOW_IF_EMBEDDED if self.is_embedded else _SLOW_IF_A_SERVER
+        return (self.reading_speed or limit) < limit and not self.keeps_one_prefix
 
 
 class Backend(Protocol):

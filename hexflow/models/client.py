@@ -24,6 +24,7 @@ class Piece:
     text: str
     tokens_read: int = 0
     seconds_reading: float = 0
+    is_reasoning: bool = False
 
 
 class Client:
@@ -132,14 +133,17 @@ class Client:
                 raise failure(self.who, _status_in(chunk), event.decode(errors="replace"))
             choice = (chunk.get("choices") or [{}])[0]
             reason = choice.get("finish_reason")
-            content = (choice.get("delta") or choice.get("message") or {}).get("content") or ""
+            said = choice.get("delta") or choice.get("message") or {}
+            content = said.get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
             for call in (choice.get("message") or {}).get("tool_calls") or ():
                 content = _as_act(content, call["function"])
                 break
             timings = chunk.get("timings") or {}
-            piece = Piece(content, timings.get("prompt_n", 0), timings.get("prompt_ms", 0) / 1000)
+            read = timings.get("prompt_n", 0), timings.get("prompt_ms", 0) / 1000
+            reasons = bool(said.get("reasoning") or said.get("reasoning_content"))
+            piece = Piece(content, *read, is_reasoning=reasons)
         except (AttributeError, LookupError, TypeError):
             raise self._garbled() from None
         if reason in ("error", "abort"):

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from hexflow.models import sampling
+
 _UNSUPPORTED = re.compile(
     r"unsupported|not support|unknown|unrecogni[sz]ed|not permitted|forbidden|deprecated|only"
 )
@@ -39,7 +41,7 @@ class Dialect:
             return None
         if "max_tokens" in sent and "max_completion_tokens" in complaint:
             return replace(self, limit_field="max_completion_tokens")
-        for field in ("temperature", "seed"):
+        for field in (*sampling.FIELDS, "seed"):
             if field in sent and re.search(rf"\b{field}\b", complaint):
                 return replace(self, dropped=self.dropped | {field})
         return None

@@ -18,11 +18,16 @@ from hexflow.errors import HexflowError, StorageError
 from hexflow.models.progress import Say, Show, size_text
 
 _FRUITLESS_TRIES = 2
+_NOT_OFFERED = (401, 403, 404, 410)
 _TIMEOUT = httpx.Timeout(60, connect=10)
 
 
 class DownloadError(HexflowError):
     """A model file could not be had from the hub."""
+
+
+class NotServed(DownloadError):
+    """The hub, or its mirror, does not offer the file."""
 
 
 @dataclass(frozen=True)
@@ -136,9 +141,8 @@ def _append(url: str, file: RemoteFile, draft: Path, name: str, show: Show) -> s
         if done and got.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
             return stated
         if not got.is_success:
-            raise DownloadError(
-                f"Cannot download {name}: the model hub answered {got.status_code}."
-            )
+            error = NotServed if got.status_code in _NOT_OFFERED else DownloadError
+            raise error(f"Cannot download {name}: the model hub answered {got.status_code}.")
         if not (file.sha256 or stated):
             raise DownloadError(f"Cannot download {name}: the model hub states no checksum for it.")
         if got.status_code != httpx.codes.PARTIAL_CONTENT:

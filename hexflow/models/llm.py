@@ -12,11 +12,13 @@ from hexflow.models.backend import Backend, Chat, ModelInfo, Purpose
 from hexflow.models.embedded.model import EmbeddedModel
 from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, backoff
 from hexflow.models.remote import RemoteModel
+from hexflow.models.sampling import sampling
 from hexflow.models.scheduler import Scheduler
 
 __all__ = ["Chat", "ContextOverflow", "Llm", "ModelDown", "ModelInfo", "ModelRefused", "backoff"]
 
 _SMALLEST_GUESS = 1024
+_SHORTEST_SHIFT = 10
 _CONTROL_TOKEN = re.compile(r"<\|(?=\w+\|>)")
 
 
@@ -87,21 +89,28 @@ class Llm:
         max_tokens: int,
         seed: int,
         tags: Sequence[str] = (),
-        first_words: str = "",
+        unlike: str = "",
+        exact: bool = False,
+        shift: bool = False,
         pictures: Sequence[str] = (),
     ) -> AsyncGenerator[str, None]:
         """One attempt at a live reply. If you may stop early, close it with `aclosing`.
 
         The embedded model is made to open with one of `tags`, in brackets. Left to itself a small
-        model drops the tag, and with it the voice of the examples. `first_words` follow the tag.
+        model drops the tag, and with it the voice of the examples. It also starts every reply as it
+        started the last, so its first letter is made to differ from that of `unlike`.
+        An `exact` reply repeats what she recalls, and leaves nothing to chance. `shift` says
+        that the prompt is the last one with parts left out, and none of them for privacy.
         """
-        request = _request(chat, max_tokens, self._settings.temperature)
-        request["seed"] = seed % 2**31
+        request = _request(chat, max_tokens, temperature=0)
+        request |= sampling(self._settings, exact=exact) | {"seed": seed % 2**31}
+        request |= self._shifting(shift)
         if pictures:
             request["messages"][-1] = _with_pictures(request["messages"][-1], pictures)
         if tags and not self._settings.base_url:
             choices = " | ".join(f'"{tag}"' for tag in tags)
-            request["grammar"] = f'root ::= "[" ({choices}) "] {first_words}" [^\\x00]*'
+            first = f"[^ {unlike[0]}{unlike[0].lower()}] " if unlike[:1].isalpha() else ""
+            request["grammar"] = f'root ::= "[" ({choices}) "] " {first}[^\\x00]*'
         async with (
             self._scheduler.live(conversation, self._backend.handover),
             aclosing(self._complete(request, "reply", conversation)) as texts,
@@ -109,12 +118,14 @@ class Llm:
             async for text in texts:
                 yield text
 
-    async def warm(self, chat: Chat, *, conversation: str) -> None:
+    async def warm(
+        self, chat: Chat, *, conversation: str, purpose: Purpose = "warm-up", shift: bool = False
+    ) -> None:
         """Have the model read the start of a prompt ahead of time, if it is free."""
-        request = _request(chat, max_tokens=1, temperature=0)
+        request = _request(chat, max_tokens=1, temperature=0) | self._shifting(shift)
         with suppress(ModelDown, ModelRefused):
             await self._scheduler.warm_up(
-                conversation, lambda: self._whole(request, "warm-up", conversation)
+                conversation, lambda: self._whole(request, purpose, conversation)
             )
 
     async def ask(self, chat: Chat, *, schema: Mapping[str, Any] | None, max_tokens: int) -> str:
@@ -128,6 +139,11 @@ class Llm:
         """A call that a reply waits for. It is as urgent as one, and leaves its cache alone."""
         async with self._scheduler.live(conversation, self._backend.handover):
             return await self._whole(_question(chat, schema, max_tokens), "background", "")
+
+    async def look_up(self, chat: Chat, *, conversation: str, max_tokens: int) -> str:
+        """`consult`, for the one prompt that comes so often that its start is kept cached."""
+        async with self._scheduler.live(conversation, self._backend.handover):
+            return await self._whole(_question(chat, None, max_tokens), "look-up", "")
 
     async def choose_tool(
         self, chat: Chat, *, conversation: str, tools: Sequence[Mapping[str, Any]], max_tokens: int
@@ -152,6 +168,10 @@ class Llm:
             await asyncio.wait([self._opening])
         await self._scheduler.close()
         await self._backend.close()
+
+    def _shifting(self, shift: bool) -> dict[str, int]:
+        """llama.cpp can move what it has read up to close a gap, which spares reading it again."""
+        return {"n_cache_reuse": _SHORTEST_SHIFT} if shift and self.is_embedded else {}
 
     def _open(self) -> asyncio.Task[ModelInfo]:
         if self._opening is None or self._opening.done():

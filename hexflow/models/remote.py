@@ -1,8 +1,10 @@
 """A model on the owner's server or in a cloud: finding its name and its real context size."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Any
 
 from hexflow.home.addresses import host_of
@@ -11,8 +13,11 @@ from hexflow.models.backend import Handover, ModelInfo, Purpose
 from hexflow.models.client import Client
 from hexflow.models.failures import ModelDown, ModelRefused
 from hexflow.models.progress import Say
+from hexflow.models.speed import SentPrompts, blended
 
 ASSUMED_CONTEXT = 4096
+# Below this, the wait is the network's rather than the reading's.
+_ENOUGH_TO_TIME = 64
 _LIST_SECONDS = 15
 _PROBE_SECONDS = 3
 _CONTEXT_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length")
@@ -26,6 +31,7 @@ class RemoteModel:
         self._settings = settings
         self._say = say
         self._said_assumption = False
+        self._sent = SentPrompts()
         self._root = base_url.removesuffix("/v1")
         self._client = Client(
             base_url,
@@ -39,7 +45,7 @@ class RemoteModel:
         name = self._settings.model or self._first(listed)
         card = next((card for card in listed if card["id"] == name), {})
         context = _size(*(card.get(field) for field in _CONTEXT_FIELDS))
-        is_ollama = False
+        keeps_one_prefix = False
         if not context:
             props, running = await asyncio.gather(self._probe("/props"), self._probe("/api/ps"))
             generation = props.get("default_generation_settings")
@@ -47,19 +53,30 @@ class RemoteModel:
                 context = _size(generation.get("n_ctx"))
                 # While the warm-up holds its slot, llama.cpp would give the reply an empty one.
                 self.handover = "await"
-            elif is_ollama := "models" in running:
+                keeps_one_prefix = props.get("total_slots") == 1
+            elif keeps_one_prefix := "models" in running:
                 context = _ollama_context(running, name) or await self._load_in_ollama(name)
         context = self._settings.context or context or self._assumed_context()
-        self.info = ModelInfo(name, context, keeps_one_prefix=is_ollama)
+        self.info = ModelInfo(name, context, keeps_one_prefix=keeps_one_prefix)
         return self.info
 
     async def complete(
         self, request: dict[str, Any], purpose: Purpose, conversation: str
     ) -> AsyncGenerator[str, None]:
         body = {**request, "stream": purpose == "reply"}
+        is_timed = purpose in ("reply", "warm-up")
+        unread = self._sent.new_tokens(conversation, body["messages"]) if is_timed else 0
+        began = time.monotonic()
         try:
             async with aclosing(self._client.complete(body)) as pieces:
                 async for piece in pieces:
+                    if (
+                        self.info
+                        and unread >= _ENOUGH_TO_TIME
+                        and (piece.text or piece.is_reasoning)
+                    ):
+                        speed = blended(self.info.reading_speed, unread, time.monotonic() - began)
+                        self.info, unread = replace(self.info, reading_speed=speed), 0
                     yield piece.text
         except (ModelDown, ModelRefused) as error:
             # A server that was restarted may have another model, or another context size.

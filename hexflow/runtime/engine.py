@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import asdict
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +36,7 @@ from hexflow.memory.recall.search import Recall
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
+from hexflow.runtime.better_model import tell_of_a_better_model
 from hexflow.runtime.dataflow import DataflowThread
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
@@ -188,7 +188,11 @@ class Engine:
         return {
             "query": query,
             "hits": [
-                asdict(hit) | {"time": hit.time.isoformat(), "score": round(hit.score, 4)}
+                {
+                    field: getattr(hit, field)
+                    for field in ("id", "kind", "source_id", "user", "text")
+                }
+                | {"time": hit.time.isoformat(), "score": round(hit.score, 4)}
                 for hit in hits
             ],
         }
@@ -310,6 +314,8 @@ class Engine:
     async def _keep_up(self) -> None:
         # A command that only looks at her memory should not pay for a backup.
         await self._awake.wait()
+        if self.parts & MODEL_FLOWS:
+            self.spawn(tell_of_a_better_model(self.home, self.llm, self.say))
         if self.settings.analytics.archive:
             self.conditions["archive"] = lambda: self.archive.trouble
             self.spawn(self.archive.keep_current())

@@ -87,11 +87,35 @@ class Feeling(Frozen):
     closeness: float | None = Field(default=None, description="The relationship's score.")
 
 
+class LineRecord(Frozen):
+    """A line of her note. What it quotes is `[place in sources, start, end]`, never the words."""
+
+    sources: tuple[str, ...] = ()
+    parts: tuple[str | tuple[int, int, int], ...]
+
+
+class TurnRecord(Frozen):
+    messages: tuple[str, ...]
+    most_tokens: int = Field(default=0, description="What they were cut to, if they were.")
+    note: tuple[LineRecord, ...] = ()
+
+
+class PromptRecord(Frozen):
+    """What a prompt added to its window, for `hexflow why --prompt`."""
+
+    opening: str = Field(description="A hash of the persona's turns.")
+    window: str = Field(description="The id of the window's first reply.")
+    place: int = Field(description="How many of the window's turns earlier replies have recorded.")
+    head: tuple[LineRecord, ...] = ()
+    turns: tuple[TurnRecord, ...]
+
+
 class Trace(Frozen):
     """How a reply came about. It holds ids and a hash, so that an erasure leaves no copy."""
 
     model: str = ""
     prompt_hash: str = ""
+    prompt: PromptRecord | None = None
     prompt_tokens: int = Field(default=0, description="An estimate, as is `reply_tokens`.")
     reply_tokens: int = 0
     recalled: tuple[Recalled, ...] = ()

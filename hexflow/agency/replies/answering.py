@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.checking import Evasive, allergy_afterword, checked_speech, cut_short
 from hexflow.agency.replies.errands import Errands
 from hexflow.agency.replies.guarding import Guard
+from hexflow.agency.replies.looking_up import prompt_after_look_up
 from hexflow.agency.replies.prompting import Prompter
 from hexflow.agency.sight.looking import look_if_asked
 from hexflow.agency.skills.using import Skills
@@ -21,13 +23,14 @@ from hexflow.home.settings import Settings
 from hexflow.log.interface import Log
 from hexflow.mind.aloud.retelling import plain_opening
 from hexflow.mind.errands import Forget, errand_in
+from hexflow.mind.look_up import look_up_prompt
 from hexflow.mind.safety import kid_mode
 from hexflow.mind.safety.crisis import Crisis
 from hexflow.mind.safety.honesty import the_truth
 from hexflow.mind.safety.screening import Screen, situation_of
 from hexflow.mind.safety.unfitting import is_unfitting
-from hexflow.mind.safety.windows import CRISIS, is_tender
-from hexflow.mind.speech import END_OF_THOUGHT, Speech, reasons_untagged, speech_in
+from hexflow.mind.safety.windows import is_tender
+from hexflow.mind.speech import END_OF_THOUGHT, Speech, reasons_untagged
 from hexflow.mind.turns import spoken
 from hexflow.mind.window import Exchange, PersonaTooLong, Window
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused, backoff
@@ -123,17 +126,27 @@ class Answerer:
             frame = self._prompter.frame(await self._llm.info(), call.for_child)
             # Folding now lets the new window be read while nobody is waiting.
             if window and (folded := window.with_room_for(frame.room // 10, frame)) is not window:
+                place = call.last.key, frame, call.for_child
+                folded = await asyncio.to_thread(self._prompter.opened, folded, *place)
                 return Answer((reply,), folded, folded=True)
         return Answer((reply,), window)
 
     async def warm(self, conversation: str, window: Window | None) -> None:
         with suppress(HexflowError):
             for_child = await asyncio.to_thread(self._guard.is_for_child, conversation)
-            frame = self._prompter.frame(await self._llm.info(), for_child)
+            frame = self._prompter.frame(model := await self._llm.info(), for_child)
+            if window is None and self.latest and self.latest[0] == conversation:
+                window = self.latest[1]
             if window is None:
                 load = self._prompter.load
                 window, _ = await asyncio.to_thread(load, conversation, frame, for_child)
-            await self._llm.warm(window.prompt(frame, "."), conversation=conversation)
+            opened = self._prompter.opened
+            window = await asyncio.to_thread(opened, window, conversation, frame, for_child)
+            prompt = window.prompt(frame, ".")
+            await self._llm.warm(prompt, conversation=conversation, shift=window.is_shifted)
+            if model.needs_look_up and model.is_embedded:
+                prompt = look_up_prompt([], "")
+                await self._llm.warm(prompt, conversation=conversation, purpose="look-up")
 
     async def warm_again(self) -> None:
         """After a background call, for a server on which it pushed the chat out of the cache."""
@@ -145,7 +158,7 @@ class Answerer:
         words = await asyncio.to_thread(self._guard.caring_words, crisis, call)
         call.guard = "crisis"
         call.speak(Speech(words, words, ()))
-        call.exchange = Exchange(spoken(call.owed), words, (call.last.id,), CRISIS)
+        call.exchange = Exchange(spoken(call.owed), words, (call.last.id,), is_crisis=True)
         reply = call.reply("answered")
         return Answer((reply,), call.window_after(reply.data))
 
@@ -195,6 +208,8 @@ class Answerer:
             try:
                 await self._attempt(call, attempt)
                 break
+            except Evasive:
+                call.was_evasive = True
             except (ContextOverflow, _Speechless):
                 if (faults := faults + 1) == _TRIES_FOR_A_FAULT:
                     raise
@@ -231,14 +246,16 @@ class Answerer:
         model = await self._llm.info()
         # A crowd must leave threads free for taking messages in.
         async with self._preparing:
-            prompt = await asyncio.to_thread(self._prompter.prepare, call, model)
+            draft = await asyncio.to_thread(self._prompter.draft, call, model)
+        prompt = await prompt_after_look_up(self._llm, self._prompter, call, draft)
         call.mark("prompt")
         persona = self._prompter.persona()
-        output, note = "", call.exchange.noted if call.exchange else ()
+        output = ""
         situation = replace(
             situation_of([owed.data.text for owed in call.owed], call.last.data.source),
             for_child=call.for_child,
             is_tender=bool(call.window and is_tender(call.window)),
+            risk=call.risk,
         )
         screen = Screen(persona.name, situation)
         retells = self._retells and is_spoken(call)
@@ -250,7 +267,9 @@ class Answerer:
             max_tokens=min(self._max_tokens, model.context * 3 // 10),
             seed=int(draw(call.reply_id, "seed") * 2**30) + attempt,
             tags=call.tags,
-            first_words=call.first_words,
+            unlike=call.worn_opening,
+            exact=call.is_exact,
+            shift=bool(call.window and call.window.is_shifted),
             pictures=call.pictures,
         )
         async with aclosing(stream):
@@ -262,10 +281,14 @@ class Answerer:
                     await asyncio.sleep(lingering)
                 output += piece
                 call.has_output = True
+                if (kept := cut_short(output, call)) is not None:
+                    output = kept
+                    break
                 if self._reasons_untagged and END_OF_THOUGHT not in output:
                     continue
-                speech = speech_in(output, name=persona.name, finished=False, note=note)
-                speech = screen.passed(speech, finished=False)
+                speech = screen.passed(
+                    checked_speech(output, call, persona.name, finished=False), finished=False
+                )
                 if screen.has_cut:
                     break
                 if filters:
@@ -276,7 +299,7 @@ class Answerer:
         # The first such reply has shown its reasoning. The next is held back until that ends.
         if not screen.has_cut:
             self._reasons_untagged = reasons_untagged(output)
-            speech = speech_in(output, name=persona.name, finished=True, note=note)
+            speech = checked_speech(output, call, persona.name, finished=True)
             if not (speech.text or situation.question):
                 raise _Speechless("The model wrote no reply. If it reasons, raise llm.max_tokens.")
             speech = screen.passed(speech, finished=True)
@@ -290,6 +313,7 @@ class Answerer:
             speech = screen.passed(speech, finished=True)
         call.guard = "filtered" if screen.has_cut else ""
         call.speak(speech)
+        call.afterword = f"{allergy_afterword(call, speech.text)} {call.afterword}".strip()
 
     async def _fails_on_this_alone(self, call: Call, error: ModelDown, attempt: int) -> bool:
         """Whether a server that keeps failing on this prompt can answer another one."""
@@ -323,8 +347,8 @@ class Answerer:
         await asyncio.sleep(backoff(attempt, retry_after=at_least))
 
     def _failed(self, call: Call, error: Exception) -> Answer:
-        cut_short = isinstance(error, ModelDown) and call.speech.text
-        reply = call.reply("interrupted" if cut_short else "declined", describe(error))
+        was_begun = isinstance(error, ModelDown) and call.speech.text
+        reply = call.reply("interrupted" if was_begun else "declined", describe(error))
         self._say(f"A message could not be answered. {reply.data.reason}")
         self._told.discard(call.last.key)
         self.trouble = None

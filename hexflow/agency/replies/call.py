@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from hexflow.mind.invention import Grounds
+from hexflow.mind.safety.allergies import Risk
 from hexflow.mind.safety.crisis import Crisis
 from hexflow.mind.speech import Speech
 from hexflow.mind.tasks import sources_line, without_links
+from hexflow.mind.tics import Phrase
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.mind.window import Exchange, Window
 from hexflow.schemas.actions import Citation
@@ -27,9 +30,25 @@ class Call:
         self.exchange: Exchange | None = None
         self.tags: tuple[str, ...] = ()
         """The emotions that the reply may open with."""
-        self.first_words = ""
+        self.worn_opening = ""
+        """A word that she has begun too many replies with."""
+        self.worn: frozenset[Phrase] = frozenset()
+        """The phrases of her last replies, if this one is to end where it falls into one."""
+        self.is_exact = False
+        """Whether the reply is to repeat what she recalls."""
+        self.numbers: dict[str, str] = {}
+        """The long numbers in that."""
+        self.grounds: Grounds | None = None
+        """What a look-up found, which the reply is held to."""
+        self.was_evasive = False
+        """Whether a first try failed at that."""
+        self.allergens: dict[str, str] = {}
+        self.risk: Risk | None = None
+        """What they are about to eat or take, and must be warned of."""
         self.notes: list[str] = []
         """Lines for her note from work that was done before the prompt."""
+        self.sights: list[str] = []
+        """Lines about what she was asked to look at."""
         self.citations: tuple[Citation, ...] = ()
         self.pictures: tuple[str, ...] = ()
         self.trace = Trace()
@@ -115,4 +134,7 @@ class Call:
             return self.window
         if self.exchange is None:
             return None
-        return self.window.extended(replace(self.exchange, written=reply.written))
+        window = self.window.extended(replace(self.exchange, written=reply.written))
+        if record := self.trace.prompt:
+            return replace(window, id=record.window, recorded=len(window.exchanges))
+        return window

@@ -216,7 +216,8 @@ class Conversations:
                 e for e in conversation.unstored if gone.isdisjoint(e.message_ids)
             )
             held = {m.id for m in conversation.heard}
-            held |= conversation.window.message_ids if conversation.window else set()
+            if conversation.window:
+                held |= conversation.window.message_ids | conversation.window.sources
             held |= {m.id for m in conversation.call.heard} if conversation.call else set()
             # Expiry is routine, so it leaves alone the windows that hold none of it.
             if held & gone or not erasure.expired:

@@ -1,18 +1,17 @@
 """Gathers from the store what her inner life has to say to one turn."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from hexflow.memory.inner import ledger_of, stats
-from hexflow.memory.people import Scope
 from hexflow.memory.store import Store
-from hexflow.mind.inner import mood, notes, relationships
+from hexflow.mind.inner import mood, notes
 from hexflow.mind.inner.heard import Heard
+from hexflow.mind.inner.ledger import key_of
 from hexflow.mind.tokens import clipped
-from hexflow.mind.turns import memory_line
-from hexflow.mind.window import Window
-from hexflow.schemas.inner import Contact, Nature
+from hexflow.mind.window import Line, Window
+from hexflow.schemas.inner import Contact, Interest, Nature
 from hexflow.schemas.talk import Feeling, Reply
 
 _UNASKED_LASTS = timedelta(days=2)
@@ -20,7 +19,7 @@ _UNASKED_LASTS = timedelta(days=2)
 
 @dataclass(frozen=True)
 class Voice:
-    lines: list[str]
+    lines: list[Line]
     feeling: Feeling | None = None
     tag: str | None = None
     """The emotion to open with, when her mood has changed."""
@@ -52,16 +51,15 @@ def inner_voice(
         closeness=occasion.bond.score if "relationships" in on else None,
     )
     known = partial(stats, store, nature, heard.event.time, scope)
+    line = partial(_line, store, occasion)
     if answers := notes.answers_about_herself(occasion, known):
-        return Voice(answers, feeling, answers=True)
+        return Voice([*map(line, answers)], feeling, answers=True)
     lines = _unasked(store, occasion)
     if is_cued:
-        return Voice([*lines, *notes.lower_than_usual(occasion)], feeling)
+        return Voice([*lines, *map(line, notes.lower_than_usual(occasion))], feeling)
     note = notes.note_for(occasion)
-    if not note and "relationships" in on:
-        note = _shared_past(store, occasion, scope)
     is_new_mood = f"{notes.MOOD_LINE}{label}." in note and label != "neutral"
-    return Voice(lines + note, feeling, label if is_new_mood else None)
+    return Voice([*lines, *map(line, note)], feeling, label if is_new_mood else None)
 
 
 def _name(store: Store, account: str) -> str:
@@ -69,7 +67,7 @@ def _name(store: Store, account: str) -> str:
     return str(rows[0][0]) if rows else "someone"
 
 
-def _unasked(store: Store, occasion: notes.Occasion) -> list[str]:
+def _unasked(store: Store, occasion: notes.Occasion) -> list[Line]:
     """What she wrote by the clock is in no exchange, yet may be what they are answering."""
     message = occasion.heard.event
     ids = [contact.last_sent for contact in occasion.theirs(Contact) if contact.last_sent]
@@ -81,19 +79,15 @@ def _unasked(store: Store, occasion: notes.Occasion) -> list[str]:
             and message.time - reply.time < _UNASKED_LASTS
             and not store.rows(f"{since} LIMIT 1", (message.key, *times))
         ):
-            return [f'You last wrote: "{clipped(reply.data.text, 40)}"']
+            return [Line(f'You last wrote: "{clipped(reply.data.text, 40)}"', (reply.id,))]
     return []
 
 
-def _shared_past(store: Store, occasion: notes.Occasion, scope: Scope) -> list[str]:
-    """A good friend's window gets one thing that she knows, so that she need not invent a past."""
-    is_close = relationships.level(occasion.bond.score) in relationships.LEVELS[3:]
-    if not is_close or occasion.window.last_noted("You remember"):
-        return []
-    rows = store.rows(
-        "SELECT user, text, time FROM memories WHERE id IN (SELECT id FROM assertions WHERE "
-        f"account = :of AND {Scope.SQL} ORDER BY rowid DESC LIMIT 20) "
-        "ORDER BY importance DESC, at DESC LIMIT 1",
-        {"of": occasion.heard.event.data.account} | scope.parameters(),
-    )
-    return [memory_line("fact", user, text, datetime.fromisoformat(at)) for user, text, at in rows]
+def _line(store: Store, occasion: notes.Occasion, text: str) -> Line:
+    """It may hold the speaker's name and words, and those of an entry of her mind."""
+    sources = [occasion.heard.event.id]
+    if entry := occasion.quoted.get(text):
+        query = "SELECT id FROM mind_now WHERE (type, subject, audience, account) = (?, ?, ?, ?)"
+        sources += [id_ for (id_,) in store.rows(query, key_of(entry))]
+        sources += entry.sources[:1] if isinstance(entry, Interest) else ()
+    return Line(text, tuple(sources))

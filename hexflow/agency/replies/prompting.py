@@ -1,51 +1,72 @@
 """Puts a prompt together from the persona, the window and what she recalls."""
 
 import heapq
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from hexflow.agency.replies.allergy_check import allergy_lines
 from hexflow.agency.replies.call import Call
 from hexflow.agency.replies.inner_voice import inner_voice
+from hexflow.agency.replies.overviews import overview_lines
+from hexflow.agency.replies.profile_lines import profile_lines, profile_news
+from hexflow.agency.replies.recollection import (
+    Recollection,
+    grounds_for,
+    lines_of,
+    memory_cue,
+    recollect,
+)
 from hexflow.agency.replies.surroundings import surroundings
 from hexflow.agency.sight.looking import sight_lines
 from hexflow.log.interface import Log
-from hexflow.memory.overview import Period, feelings, listed_memories
-from hexflow.memory.recall.search import Hit, Recall
+from hexflow.memory.actions import actions_for
+from hexflow.memory.inner import ledger_of
+from hexflow.memory.people import Scope
+from hexflow.memory.prompts import digest, record_of
+from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
-from hexflow.mind.cues import NEVER_TOLD, UNKNOWN, asks_about_self, asks_the_time, cue_for
-from hexflow.mind.errands import asks_for_important, mood_asked_since
+from hexflow.mind import cues, turns
+from hexflow.mind.inner import planning
 from hexflow.mind.inner.heard import Heard
+from hexflow.mind.languages import ENGLISH, language_of
+from hexflow.mind.look_up import Finding
 from hexflow.mind.lore import lore_lines
-from hexflow.mind.persona import Persona, Turn
+from hexflow.mind.numbers import numbers_in
+from hexflow.mind.persona import EXAMPLES_END, Persona, Turn
 from hexflow.mind.safety.kid_mode import opening_for_child
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import is_tender, restored, with_crises
+from hexflow.mind.tics import phrases_in
 from hexflow.mind.tokens import clipped, estimate_tokens
-from hexflow.mind.turns import (
-    company_line,
-    memory_line,
-    mood_line,
-    past_window,
-    spoken,
-    spoken_lines,
-    time_line,
-    with_note,
-)
-from hexflow.mind.window import Exchange, Frame, Window, opening_tokens
+from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
-from hexflow.schemas.event import Event, derive_id
-from hexflow.schemas.inner import Nature
-from hexflow.schemas.talk import OWNER, Feeling, Message, Recalled, Trace, is_private
-from hexflow.schemas.topics import COMMANDS, MESSAGES, REPLIES
+from hexflow.schemas.event import Event
+from hexflow.schemas.inner import Contact, Nature
+from hexflow.schemas.talk import Feeling, Message, Recalled, Trace, is_private
+from hexflow.schemas.topics import ACTIONS, COMMANDS, MESSAGES, REPLIES
 from hexflow.senses.emotion import EmotionReader
 
 MOST_OVERHEARD = 20
 _MESSAGES_LOADED = 100
+_EXCHANGES_READ_AGAIN = 8
 _NOTE_TOKENS = 120
 _SHORTEST_LINE = 16
-_NOT_KNOWN = (UNKNOWN.note, NEVER_TOLD.note)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A turn whose window is open and whose memories are found, but whose note is not written."""
+
+    model: ModelInfo
+    frame: Frame
+    window: Window
+    turn: Exchange
+    scope: Scope
+    surroundings: list[str]
+    recollection: Recollection
+    in_english: str = ""
+    """The question, if the model has translated it for her index."""
 
 
 @dataclass(frozen=True)
@@ -70,124 +91,184 @@ class Prompter:
         self.store.wait_for(lambda: self.log.ends([MESSAGES, REPLIES, COMMANDS]))
         messages = self.store.recent(conversation, _MESSAGES_LOADED, live=True)
         replies = self.store.replies_to([message.id for message in messages])
-        window, overheard = past_window(messages, replies)
+        window, overheard = turns.past_window(messages, replies)
         window = restored(window, replies, for_child=for_child)
+        if frame.is_slow:
+            window = Window(window.exchanges[-_EXCHANGES_READ_AGAIN:])
         return window.with_room_for(frame.room // 4, frame), overheard[-MOST_OVERHEARD:]
 
-    def prepare(self, call: Call, model: ModelInfo) -> list[Turn]:
-        """The call's prompt. The call keeps the window and the turn that went into it."""
+    def opened(self, window: Window, conversation: str, frame: Frame, for_child: bool) -> Window:
+        """The window with its head. In a room that tells of nobody, since anyone may speak."""
+        zone = self.store.settings.owner.zone
+        today = datetime.now(zone).date()
+        # On a slow machine a new head costs a minute's reading, so one serves for a day.
+        is_kept = frame.is_slow and window.opened_on == today
+        if window.head is not None and (is_kept or not window.is_shifted):
+            return window
+        window = replace(window, opened_on=today, is_shifted=False)
+        has_examples = len(frame.opening) > 1 and EXAMPLES_END not in frame.opening[-2]["content"]
+        head = [Line(EXAMPLES_END)] if has_examples else []
+        if not is_private(conversation):
+            return replace(window, head=tuple(head))
+        account = conversation.removeprefix("private:")
+        scope = self.store.people().scope(conversation, account)
+        now = self._their_time(account, datetime.now(zone))
+        known = frozenset(fact.id for fact in self.recall.biography(account, scope).current)
+        head += profile_lines(self.recall, account, scope, frame, now, for_child=for_child)
+        return replace(window, head=tuple(head), known=known)
+
+    def draft(self, call: Call, model: ModelInfo) -> Draft:
         frame = self.frame(model, call.for_child)
-        window, persona = call.window, self.persona()
+        window, persona, said = call.window, self.persona(), call.last.data
         if window is None or window.persona != persona:
             window, overheard = self.load(call.last.key, frame, call.for_child)
             window = replace(with_crises(window, call.unstored), persona=persona)
             heard_ids = {message.id for message in call.heard}
             call.heard = (*(m for m in overheard if m.id not in heard_ids), *call.heard)
-        note_room = min(_NOTE_TOKENS, frame.room // 4)
         around = surroundings(self.log, call, besides=window.message_ids)
+        call.pictures = call.pictures or around.pictures
         heard = list(heapq.merge(around.talk, call.heard, key=lambda message: message.time))
         heard = [m for m in heard if not (call.for_child and is_unfitting(m.data.text))]
-        said = clipped(spoken(heard), frame.room - note_room - 20)
-        window = window.with_room_for(estimate_tokens(said) + 20, frame)
+        most = frame.room - min(_NOTE_TOKENS, frame.room // 4) - 20
+        words = clipped(whole := turns.spoken(heard), most)
+        ids = tuple(message.id for message in heard)
+        turn = Exchange(words, "", ids, most_tokens=0 if words == whole else most)
+        window = window.with_room_for(estimate_tokens(words) + 20, frame)
+        window = self.opened(window, call.last.key, frame, call.for_child)
+        scope = self.store.people().scope(said.audience, said.account)
+        recollection = recollect(self.recall, call, window, frame, scope)
+        return Draft(model, frame, window, turn, scope, around.lines, recollection)
 
-        message_ids = tuple(message.id for message in (*around.talk, *call.heard))
-        # Asked outright, she is reminded even of what her window holds: small models overlook it.
-        seen = frozenset() if asks_about_self(call.last.data.text) else window.message_ids
-        hits = self._recalled(call, exclude=seen.union(message_ids))
-        hits = [hit for hit in hits if not (call.for_child and is_unfitting(hit.text))]
-        note: list[str] = []
-        fresh = [line for line in _context(call.last.data, hits) if line not in window.noted]
-        fresh += lore_lines(persona, said, window, frame)
-        cues, feeling = self._cues(call, hits, window)
-        if call.notes and not is_tender(window):
-            # What she has just looked up outranks a cue to say that she does not know.
-            cues, call.first_words = [line for line in cues if line not in _NOT_KNOWN], ""
-        cues += [f"They sound {call.last.data.manner}."] * bool(call.last.data.manner)
-        around_her = around.lines + sight_lines(self.store, self.log, call, window)
-        found = [line for line in call.notes if not (call.for_child and is_unfitting(line))]
-        found = _shortened(found, cues, said, frame.room)
-        for line in fresh + around_her + cues:
-            turn = Exchange(with_note([*note, line, *found], said))
-            if turn.tokens <= frame.room and not (call.for_child and is_unfitting(line)):
-                note.append(line)
-        note += found
-        exchange = Exchange(with_note(note, said), "", message_ids, frozenset(note))
-        window = window.with_room_for(exchange.tokens, frame)
-        prompt = window.prompt(frame, exchange.said)
+    def prompt(self, call: Call, draft: Draft, finding: Finding | None = None) -> list[Turn]:
+        """The call keeps the window and the turn that went into it."""
+        frame, hits = draft.frame, draft.recollection.hits
+        turn, feeling = self._noted(call, draft, finding)
+        if (window := draft.window.with_room_for(turn.tokens, frame)) is not draft.window:
+            # The new window lacks the lines that the old one needed only once.
+            window = self.opened(window, call.last.key, frame, call.for_child)
+            turn, feeling = self._noted(call, replace(draft, window=window), finding)
+            if window.with_room_for(turn.tokens, frame) is not window:
+                window = Window(persona=window.persona, head=())
+        prompt = window.prompt(frame, turn.turn)
 
-        call.window, call.exchange = window, exchange
-        call.pictures = call.pictures or around.pictures
+        call.window, call.exchange = window, turn
+        call.worn_opening = cues.worn_opening(window)
+        if draft.model.needs_look_up and draft.recollection.want != "whole" and not call.notes:
+            call.worn = phrases_in(each.written for each in window.exchanges)
+        if finding and language_of(call.last.data.text) in (ENGLISH, None) and not call.risk:
+            call.grounds = grounds_for(draft.recollection, finding, call, prompt)
         call.trace = Trace(
-            model=model.name,
-            prompt_tokens=opening_tokens(frame.opening)
-            + sum(each.tokens for each in (*window.exchanges, exchange)),
-            prompt_hash=derive_id(json.dumps(prompt)),
+            model=draft.model.name,
+            prompt_tokens=opening_tokens(prompt),
+            prompt_hash=digest(prompt),
+            prompt=record_of(
+                self.store, frame, window, turn, reply_id=call.reply_id, heard=call.heard
+            ),
             feeling=feeling,
             recalled=tuple(Recalled(id=hit.id, score=round(hit.score, 3)) for hit in hits),
         )
         return prompt
 
-    def _recalled(self, call: Call, exclude: frozenset[str]) -> list[Hit]:
-        message = call.last.data
-        return self.recall.relevant(
-            " ".join(owed.data.text for owed in call.owed),
-            scope=self.store.people().scope(message.audience, message.account),
-            speaker=message.account,
-            now=call.last.time,
-            exclude=exclude,
-        )
+    def _noted(
+        self, call: Call, draft: Draft, finding: Finding | None
+    ) -> tuple[Exchange, Feeling | None]:
+        """The turn with its note: the setting, what she recalls, her cues, and what tools gave."""
+        frame, window, turn, said = draft.frame, draft.window, draft.turn, call.last.data
+        now = self._their_time(said.account, call.last.time)
+        hits = sorted(draft.recollection.hits, key=lambda hit: hit.time)
+        warnings = allergy_lines(self.recall, call, draft.scope)
+        recalled = [] if call.risk else lines_of(hits, said.audience, now)
+        cued, feeling = self._cues(call, draft, finding, warnings, now)
+        seen = [*draft.surroundings, *sight_lines(self.store, self.log, call, window)]
+        lines = [
+            *self._setting(call, draft, now),
+            *map(Line, lore_lines(self.persona(), turn.said, window, frame)),
+            *recalled,
+            *(Line(text, is_kept=False) for text in seen),
+        ]
+        found = _shortened(self._found(call), cued, turn.said, frame.room)
+        note: list[Line] = []
+        for line in dict.fromkeys(lines):
+            if replace(turn, note=(*note, line, *cued, *found)).tokens <= frame.room:
+                note.append(line)
+        note = [
+            line
+            for line in dict.fromkeys((*note, *cued, *found))
+            if not (call.for_child and is_unfitting(line.text))
+        ]
+        call.is_exact = draft.recollection.want in ("memory", "portrait")
+        call.is_exact |= bool(call.notes) and not call.citations
+        call.numbers = numbers_in([*(hit.text for hit in hits), turn.said] * call.is_exact)
+        return replace(turn, note=tuple(note)), feeling
+
+    def _setting(self, call: Call, draft: Draft, now: datetime) -> list[Line]:
+        """The lines that a window needs only once, or when they change."""
+        said, window = call.last.data, draft.window
+        lines = [*map(Line, turns.spoken_lines(said))]
+        if is_private(said.audience):
+            lines.append(Line(turns.company_line(said.user), (call.last.id,)))
+            lines += profile_news(self.recall, call, window, draft.scope)
+        lines = [line for line in lines if line.text not in window.noted]
+        today = turns.date_line(now)
+        return lines if window.last_noted(turns.TODAY) == today else [Line(today), *lines]
 
     def _cues(
-        self, call: Call, hits: list[Hit], window: Window
-    ) -> tuple[list[str], Feeling | None]:
-        """The lines of her note that come from this message and her mind."""
-        text, persona = call.last.data.text, self.persona()
-        (felt,) = self.emotions.read([text])
-        cue = cue_for(text, felt, persona, recalled=bool(hits), tender=is_tender(window))
-        lines = self._overview(call.last)
-        heard = Heard(call.last, felt)
-        voice = inner_voice(self.store, self.nature(), heard, window, is_cued=bool(cue or lines))
-        tag = (cue and cue.emotion) or voice.tag
+        self, call: Call, draft: Draft, finding: Finding | None, warnings: list[Line], now: datetime
+    ) -> tuple[list[Line], Feeling | None]:
+        """The lines that tell her what this message needs. A small model heeds only a few."""
+        said, persona, window = call.last.data, self.persona(), draft.window
+        want, tender = draft.recollection.want, is_tender(window)
+        (felt,) = self.emotions.read([said.text])
+        reaction = cues.reaction_to(said.text, want, felt, persona, tender=tender)
+        overview = overview_lines(self.store, call.last, draft.scope)
+        is_cued = bool(reaction or overview or call.risk or want not in ("chat", "advice"))
+        voice = inner_voice(
+            self.store, self.nature(), Heard(call.last, felt), window, is_cued=is_cued
+        )
+        tag = (reaction and reaction.emotion) or voice.tag
         call.tags = (tag,) if tag else persona.emotions
-        # Told to say so, a small model still makes an answer up.
-        call.first_words = "I don't know" * (cue is UNKNOWN and not (lines or voice.answers))
-        if not (lines or voice.answers):
-            lines = [time_line(call.last.time)] * asks_the_time(text) + ([cue.note] if cue else [])
-        elif cue and is_tender(window):
-            lines = [*lines, cue.note]
-        return voice.lines + lines, voice.feeling
+        lines = [*voice.lines, *overview]
+        # What she has just looked up outranks a cue to say that she does not know.
+        is_answered = bool(overview or voice.answers or call.notes or call.sights or call.risk)
+        if not is_answered:
+            lines += memory_cue(draft.recollection, finding, call, window)
+        if want == "clock" and not is_answered:
+            lines.append(Line(turns.time_line(now)))
+        if want == "whole":
+            lines.append(Line(cues.WHOLE))
+        if reaction and (tender or not is_answered):
+            lines.append(Line(reaction.note))
+        if (
+            want == "chat"
+            and not (is_cued or is_answered)
+            and cues.should_ask_back(said.text, window)
+        ):
+            lines.append(Line(cues.ASK_BACK))
+        if said.manner:
+            lines.append(Line(f"They sound {said.manner}."))
+        return [*lines, *warnings, *map(Line, cues.language_cue(said.text, window))], voice.feeling
 
-    def _overview(self, event: Event[Message]) -> list[str]:
-        """What answers a question about her memory as a whole."""
-        message, people = event.data, self.store.people
-        if asks_for_important(message.text):
-            scope = people().scope(message.audience, message.account)
-            memories = listed_memories(self.store, limit=5, important=True, scope=scope)
-            return [
-                memory_line("message", m["user"], m["text"], datetime.fromisoformat(m["time"]))
-                for m in memories
-            ]
-        since = mood_asked_since(message.text, event.time)
-        if since is None or not is_private(message.audience):
-            return []
-        days = (event.time - since).days
-        by: Period = "day" if days <= 7 else "week" if days <= 45 else "month"
+    def _found(self, call: Call) -> list[Line]:
+        """What her tools gave, and what she saw when she was asked to look."""
+        steps: tuple[str, ...] = ()
+        if call.notes:
+            self.store.wait_for(lambda: self.log.ends([ACTIONS]))
+            steps = tuple(step.id for m in call.owed for step in actions_for(self.store, m.id))
         return [
-            mood_line(feelings(self.store, people().accounts(message.account), since=since, by=by))
+            *(Line(text, steps) for text in call.notes),
+            *(Line(text, is_kept=False) for text in call.sights),
         ]
 
+    def _their_time(self, account: str, at: datetime) -> datetime:
+        contact = ledger_of(self.store).one(Contact, account=account) or Contact()
+        return planning.local(at, contact, self.nature())
 
-def _shortened(lines: list[str], cues: list[str], said: str, room: int) -> list[str]:
+
+def _shortened(lines: list[Line], cued: list[Line], said: str, room: int) -> list[Line]:
     """What her tools gave, with the longest lines clipped until it fits beside the cues."""
     kept, most = lines, room
-    while kept and Exchange(with_note([*cues, *kept], said)).tokens > room:
+    while kept and Exchange(said, note=(*cued, *kept)).tokens > room:
         most = most * 9 // 10
-        kept = [clipped(line, most) for line in lines] if most >= _SHORTEST_LINE else kept[:-1]
+        shorter = [replace(line, text=clipped(line.text, most)) for line in lines]
+        kept = shorter if most >= _SHORTEST_LINE else kept[:-1]
     return kept
-
-
-def _context(message: Message, hits: list[Hit]) -> list[str]:
-    """The lines of her note that a window needs only once."""
-    lines = [company_line(message.user)] * (is_private(message.audience) and message.user != OWNER)
-    lines += spoken_lines(message)
-    return lines + [memory_line(hit.kind, hit.user, hit.text, hit.time) for hit in hits]

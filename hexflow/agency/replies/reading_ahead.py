@@ -6,8 +6,10 @@ from contextlib import suppress
 from hexflow.agency.replies.answering import Answerer
 from hexflow.agency.replies.call import Call
 from hexflow.agency.replies.guarding import Guard
+from hexflow.agency.replies.looking_up import look_up_for, wants_look_up
 from hexflow.agency.replies.prompting import Prompter
 from hexflow.errors import HexflowError
+from hexflow.models.backend import Purpose
 from hexflow.models.llm import Llm
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Message
@@ -42,6 +44,11 @@ class ReadingAhead:
             return
         call = Call([draft], window)
         call.for_child = await asyncio.to_thread(self._guard.is_for_child, draft.key)
-        prompt = await asyncio.to_thread(self._prompter.prepare, call, await self._llm.info())
+        turn = await asyncio.to_thread(self._prompter.draft, call, await self._llm.info())
+        purpose: Purpose = "look-up" if wants_look_up(call, turn) else "warm-up"
+        if purpose == "look-up":
+            prompt = (await asyncio.to_thread(look_up_for, self._prompter, call, turn)).prompt
+        else:
+            prompt = await asyncio.to_thread(self._prompter.prompt, call, turn)
         if self._newest:
-            await self._llm.warm(prompt, conversation=draft.key)
+            await self._llm.warm(prompt, conversation=draft.key, purpose=purpose)

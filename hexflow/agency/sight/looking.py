@@ -62,7 +62,7 @@ async def look_if_asked(store: Store, log: Log, call: Call) -> None:
     # On Kafka, the worker that looked may have another model than this one.
     if seen.jpeg and not may_show_pictures(store.settings):
         seen = Seen(problem="your model may not be shown pictures")
-    call.notes.append(seen_line(sense, seen))
+    call.sights.append(seen_line(sense, seen))
     call.pictures += (seen.jpeg,) * bool(seen.jpeg)
 
 

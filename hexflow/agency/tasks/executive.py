@@ -8,7 +8,7 @@ from datetime import timedelta
 from hexflow.agency.replies.call import Call
 from hexflow.agency.tasks.planner import Planner
 from hexflow.agency.tasks.task import Task
-from hexflow.agency.tools.tool import Asker, Tool, Toolbox
+from hexflow.agency.tools.tool import Arguments, Asker, Tool, Toolbox
 from hexflow.log.interface import Log
 from hexflow.memory.actions import actions_for
 from hexflow.memory.inner import ledger_of
@@ -89,9 +89,7 @@ class Executive:
         for tool in tools:
             if (arguments := tool.command(message.data.text)) is not None:
                 task = await self._open(call, message, progress)
-                if not task.rounds:
-                    act = Act(**task.asker.place, round=1, tool=tool.name, arguments={**arguments})
-                    await task.perform(task.unfinished or act, tool)
+                await _use_once(task, tool, arguments)
                 return task.rounds[-1].outcome.text
         return ""
 
@@ -105,6 +103,9 @@ class Executive:
         if bars and all(bars):
             return bars[0]
         call.notes += [f'If nothing else answers it, say: "{bar}"' for bar in bars if bar]
+        if len(cued) == 1 and (arguments := cued[0].plain_use(task.asker.message.data.text)):
+            await _use_once(task, cued[0], arguments)
+            return _concluded(task, call)
         request = await asyncio.to_thread(self._request, task.asker.message)
         try:
             plan = task.plan or await self._plan(task, request, [*theirs.values()][:_MOST_OFFERED])
@@ -204,6 +205,12 @@ class Executive:
         step, growth = ledger.one(Step), ledger.one(Growth) or Growth()
         sureness = "sure" if growth.confidence >= 0.5 else "unsure"
         return f"You feel {step.label if step else 'neutral'}, and {sureness} of yourself."
+
+
+async def _use_once(task: Task, tool: Tool, arguments: Arguments) -> None:
+    if not task.rounds:
+        act = Act(**task.asker.place, round=1, tool=tool.name, arguments={**arguments})
+        await task.perform(task.unfinished or act, tool)
 
 
 def _is_called_off(message: Event[Message], call: Call) -> bool:

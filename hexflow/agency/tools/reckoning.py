@@ -1,7 +1,7 @@
 """Arithmetic."""
 
 from hexflow.agency.tools.tool import Result, Tool, Use, cue, texts
-from hexflow.mind.arithmetic import worked_out
+from hexflow.mind.arithmetic import expression_in, worked_out
 
 _CUE = (
     r"\b(?:calculate|compute|work out|how (?:much|many)|what(?:'?s| is| are)|split)\b.{0,80}?"
@@ -23,4 +23,5 @@ ARITHMETIC = Tool(
     _reckon,
     cue(_CUE),
     doing="Working it out",
+    plain_use=lambda text: {"expression": found} if (found := expression_in(text)) else None,
 )

@@ -36,7 +36,17 @@ class Asker:
         """The id and the line of each memory that they may hear, the asking apart. It blocks."""
         said = self.message
         return [
-            (hit.id, memory_line(hit.kind, hit.user, hit.text, hit.time))
+            (
+                hit.id,
+                memory_line(
+                    hit.kind,
+                    hit.user,
+                    hit.text,
+                    hit.time,
+                    now=said.time,
+                    is_possessed=hit.is_possessed,
+                ),
+            )
             for hit in recall.search(query, k=most + 1, scope=self.scope, now=said.time)
             if hit.id != said.id and self.may_see(hit.text)
         ][:most]
@@ -89,6 +99,8 @@ class Tool:
     """It has an effect beyond its events, so a run that a crash cut short is not tried again."""
     command: Callable[[str], Arguments | None] = lambda text: None
     """Its arguments, if a message is a command for it. Then no model is asked."""
+    plain_use: Callable[[str], Arguments | None] = lambda text: None
+    """Its arguments, if rules can read them from a message. Then no plan is made."""
     is_offered: bool = True
     """If not, no model may choose it, and only its command runs it."""
     refuses: Callable[[Asker, Arguments], str] | None = None

@@ -25,6 +25,10 @@ class Hit:
     text: str
     time: datetime
     score: float
+    is_possessed: bool = False
+    """Whether a fact's text has a subject of its own: `sister lives in Oslo`."""
+    wording_ids: tuple[str, ...] = ()
+    """The assertions whose words a fact's text holds."""
 
 
 @dataclass(frozen=True)
@@ -95,13 +99,20 @@ class Biography:
         return [fact for fact in later if heirs and fact.current and fact.slot == heirs[0].slot][:1]
 
     def hit(self, fact: Fact, score: float) -> Hit:
-        text = fact.text
-        if fact.event_date:
+        text, successors = fact.text, self.successors(fact) if fact.until else []
+        if fact.event_date and fact.type == "event" and not fact.is_vague:
             text += f" ({fact.event_date})"
         if fact.until:
-            now = " and ".join(successor.text for successor in self.successors(fact))
+            now = " and ".join(successor.text for successor in successors)
             text = f"no longer true since {fact.until.date()}: {text}" + (now and f"; now {now}")
-        return Hit(fact.id, "fact", fact.source_ids[0], self._user, text, fact.since, score)
+        owner, _, attribute = fact.slot.partition("/")
+        return Hit(
+            *(fact.id, "fact", fact.source_ids[0], self._user, text, fact.since, score),
+            is_possessed=bool(attribute)
+            and attribute != "status"
+            and owner not in ("job", "study"),
+            wording_ids=tuple(each.wording_id for each in (fact, *successors)),
+        )
 
 
 def _are_rivals(new: Fact, old: Fact) -> bool:

@@ -109,11 +109,21 @@ class Meaning:
     def embed_memories(self, model: Model, texts: Sequence[str]) -> Floats | None:
         return self._embed(model, model.for_memories, self._settings.memory_prefix, texts)
 
-    def embed_with_minilm(self, texts: Sequence[str]) -> Floats | None:
+    def minilm(self) -> Model | None:
         """None unless the built-in model is in use and at hand. It never starts a download."""
         if self._settings.embedder or self._settings.base_url:
             return None
-        model = self.model or self._awaited()
+        return self.model or self._awaited()
+
+    def closeness(self, sense: Sense | None, texts: Sequence[str]) -> Floats | None:
+        """Of parts of a memory to a question. A server is not made to hold up a reply for it."""
+        if sense is None or self._settings.base_url:
+            return None
+        vectors = self.embed_memories(sense.model, texts)
+        return None if vectors is None else sense.closeness(vectors)[0]
+
+    def embed_with_minilm(self, texts: Sequence[str]) -> Floats | None:
+        model = self.minilm()
         return self._embed(model, model.for_queries, "", texts) if model else None
 
     def close(self) -> None:

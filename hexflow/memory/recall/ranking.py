@@ -33,6 +33,15 @@ WEIGHTS = {
     "has a name, and one is asked for": 0.94,
 }
 
+# One person's lines to her are short and change subject often, so their neighbours say little.
+_OF_THE_MEMORY_ALONE = {
+    "keywords": 2.0,
+    "meaning": 1.0,
+    "words akin to those it lacks": 0.7,
+    "length": 0.7,
+    "asks": -1.0,
+}
+
 _EVERY_SEARCH_WORD = 3.0
 _IMPORTANCE = 0.3
 _RECENCY = 0.1
@@ -49,3 +58,8 @@ def scores(evidence: Evidence, question: Question, catalog: Catalog, now: dateti
         + _IMPORTANCE * catalog.importance[evidence.numbers]
         + _RECENCY / (1 + age / _RECENCY_HALF_LIFE)
     )
+
+
+def scores_alone(evidence: Evidence) -> Floats:
+    """Without the talk around each memory."""
+    return np.asarray(sum(w * evidence.signs[name] for name, w in _OF_THE_MEMORY_ALONE.items()))

@@ -1,26 +1,23 @@
-"""Chooses the few memories that are worth a place in her prompt."""
+"""Chooses the memories for her prompt, best first, each as it stands today."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
 
-from hexflow.memory.recall.fit import (
-    brings_up,
-    fits,
-    is_filed_under,
-    named_in,
-    terms_in,
-    value_terms,
-)
 from hexflow.memory.recall.hits import Biography, Found, Hit
+from hexflow.memory.recall.question import Term
 from hexflow.memory.recall.subject import Subject, telling_terms
 from hexflow.mind.facts import Fact
+from hexflow.mind.wants import is_a_question
+from hexflow.mind.words import terms, words
 
-_SCORE_BEHIND_THE_BEST = 3.0
-_LIKENESS_BEHIND_THE_BEST = 0.2
-_BESIDE_AN_ANSWER = 0.45
+# A remark asks for nothing, so a memory has to be near to earn its tokens.
+_NEAR, _NEAR_WITH_A_WORD = 0.65, 0.36
 _SAME_WORDS = 0.8
+_MORE_THAN_A_QUESTION = 4
+_FEWEST_TERMS = 3
+_RANK_SOFTENING = 2
+_SENTENCE = re.compile(r"[^.!?。？！\n]+[.!?。？！]*")
 
 
 @dataclass(frozen=True)
@@ -28,56 +25,83 @@ class Occasion:
     subject: Subject
     in_window: frozenset[str]
     biography: Callable[[str], Biography]
+    is_asked: bool
+    """Whether the message wants her memory. It then gets the best there is, however poor."""
 
     def has_seen(self, fact: Fact) -> bool:
-        return bool(fact.message_ids) and self.in_window.issuperset(fact.message_ids)
+        told_here = bool(fact.message_ids) and self.in_window.issuperset(fact.message_ids)
+        return told_here or fact.id in self.in_window
 
 
-def portrait(occasion: Occasion) -> list[Hit]:
-    """A person's current facts, the most important first, and each slot once before any twice."""
-    biography = occasion.biography(min(occasion.subject.about))
-    facts = [fact for fact in biography.current if not occasion.has_seen(fact)]
-    firsts = {fact.slot: fact.id for fact in reversed(facts)}
-    facts.sort(key=lambda fact: firsts[fact.slot] != fact.id)
-    return [biography.hit(fact, fact.importance) for fact in facts]
+def fused(rankings: Sequence[Sequence[Found]]) -> list[Found]:
+    """One ranking out of several, by the sum of reciprocal ranks."""
+    firsts: dict[str, Found] = {}
+    worth: dict[str, float] = {}
+    for ranking in rankings:
+        for place, found in enumerate(ranking):
+            firsts.setdefault(found.hit.id, found)
+            worth[found.hit.id] = worth.get(found.hit.id, 0) + 1 / (place + _RANK_SOFTENING)
+    return sorted(firsts.values(), key=lambda found: -worth[found.hit.id])
 
 
 def choose(occasion: Occasion, ranked: list[Found], k: int) -> list[Hit]:
-    fitting = _near_the_best([found for found in ranked if fits(occasion.subject, found)])
-    top = max((found.hit.score for found in ranked), default=0)
-    if answers := list(islice(_asked_for(occasion, top), k)):
-        fitting = [f for f in fitting if not f.likeness or f.likeness.whole >= _BESIDE_AN_ANSWER]
+    subject = occasion.subject
     chosen: list[Found] = []
-    for found in answers + fitting:
-        for together in _up_to_date(occasion, found):
-            _add(occasion.subject, chosen, together, k)
+    for found in ranked:
+        is_wanted = occasion.is_asked or _is_near(subject, found)
+        if len(chosen) < k and is_wanted and _may_answer(subject, found):
+            for together in _up_to_date(occasion, found):
+                _add(subject, chosen, together, k)
     return [found.hit for found in chosen]
 
 
-def _near_the_best(fitting: list[Found]) -> list[Found]:
-    nearest = max((found.likeness.whole for found in fitting if found.likeness), default=0)
-    near = [
-        found
-        for found in fitting
-        if not found.likeness or found.likeness.whole >= nearest - _LIKENESS_BEHIND_THE_BEST
-    ]
-    return [
-        found for found in near if found.hit.score >= near[0].hit.score - _SCORE_BEHIND_THE_BEST
-    ]
+def _is_near(subject: Subject, found: Found) -> bool:
+    if found.fact and found.account in subject.speaker and _brings_up(subject, found.fact):
+        return True
+    if not found.fact and len(telling_terms(found.hit.text)) < _FEWEST_TERMS:
+        return False
+    named = len(_named_in(subject, _terms_in(found)))
+    if not found.likeness:
+        return 2 * named > len(subject.terms)
+    return found.likeness.whole >= (_NEAR_WITH_A_WORD if named else _NEAR)
 
 
-def _asked_for(occasion: Occasion, score: float) -> Iterator[Found]:
-    """The current facts in the slot that a question names, whatever their wording."""
-    subject = occasion.subject
-    is_of_now = not (subject.wants_the_past or subject.question.period)
-    if not (subject.question.asks and subject.about and is_of_now):
-        return
-    account = min(subject.about)
-    biography = occasion.biography(account)
-    is_asked = cache(lambda slot: is_filed_under(subject, slot))
-    for fact in biography.current:
-        if is_asked(fact.slot):
-            yield Found(biography.hit(fact, score), account, fact=fact)
+def _may_answer(subject: Subject, found: Found) -> bool:
+    """Another's words do not answer "my cat?", and nor does an earlier asking of it."""
+    question, text = subject.question, found.hit.text
+    # A summary says whom it is about, so it cannot pass another's cat off as the asker's.
+    if subject.about and found.account and not (question.names or found.account in subject.about):
+        return False
+    if found.fact:
+        return True
+    asked = set(terms(words(question.text))).union(*(term.forms for term in question.terms))
+    statements = [part for part in _SENTENCE.findall(text) if not is_a_question(part)]
+    told = telling_terms(" ".join(statements))
+    held = telling_terms(text)
+    is_news = bool(told - asked or (held & asked and len(held - asked) > _MORE_THAN_A_QUESTION))
+    return is_news and words(text) != words(question.text)
+
+
+def _brings_up(subject: Subject, fact: Fact) -> bool:
+    """Whether a message names the very thing that a fact is about."""
+    said = frozenset().union(*(term.forms for term in subject.terms))
+    value = _value_terms(fact)
+    return 2 * len(said & value) >= len(value) > 0
+
+
+def _value_terms(fact: Fact) -> frozenset[str]:
+    # A place's value is a path, such as `/uk/england/york`.
+    return telling_terms(fact.value.rpartition("/")[2])
+
+
+def _named_in(subject: Subject, held: set[str]) -> list[Term]:
+    return [term for term in subject.terms if not held.isdisjoint(term.forms | term.members)]
+
+
+def _terms_in(found: Found) -> set[str]:
+    filed = f"{found.fact.slot} {found.fact.type}" if found.fact else ""
+    said = set(words(f"{found.hit.text} {filed}"))
+    return said.union(terms(said))
 
 
 def _up_to_date(occasion: Occasion, found: Found) -> Iterator[list[Found]]:
@@ -93,17 +117,17 @@ def _up_to_date(occasion: Occasion, found: Found) -> Iterator[list[Found]]:
 
     told = _facts_in(found, biography)
     past = shown([fact for fact in told if not fact.current])
-    in_the_past = set().union(*map(terms_in, past))
+    in_the_past = set().union(*map(_terms_in, past))
     if not past:
         if not (found.fact and occasion.has_seen(found.fact)):
             yield [found]
-    elif len(named_in(subject, terms_in(found))) > len(named_in(subject, in_the_past)):
+    elif len(_named_in(subject, _terms_in(found))) > len(_named_in(subject, in_the_past)):
         # It is wanted for something else that it says.
         yield [found, *past]
     else:
         for fact in (fact for fact in told if not fact.current):
             successors = biography.successors(fact)
-            is_meant = subject.wants_the_past or brings_up(subject, fact) or not successors
+            is_meant = subject.wants_the_past or _brings_up(subject, fact) or not successors
             instead = [fact] if is_meant else successors
             yield from ([each] for each in shown([f for f in instead if not occasion.has_seen(f)]))
 
@@ -113,9 +137,9 @@ def _facts_in(found: Found, biography: Biography) -> list[Fact]:
         return [found.fact]
     if found.hit.kind == "message":
         return biography.outdated_in(found.hit.id)
-    held, written = terms_in(found), found.hit.time
+    held, written = _terms_in(found), found.hit.time
     ended = [fact for fact in biography.facts if fact.until and fact.since <= written < fact.until]
-    return [fact for fact in ended if set() < value_terms(fact) <= held]
+    return [fact for fact in ended if set() < _value_terms(fact) <= held]
 
 
 def _add(subject: Subject, chosen: list[Found], together: list[Found], k: int) -> None:
@@ -146,4 +170,4 @@ def _worth(subject: Subject, found: Found) -> tuple[bool, int, int]:
     """Of twins, keep a past fact's warning, then more of the subject, then more detail."""
     is_past = bool(found.fact and not found.fact.current)
     detail = len(telling_terms(found.hit.text)) + 2 * bool(found.fact)
-    return is_past, len(named_in(subject, terms_in(found))), detail
+    return is_past, len(_named_in(subject, _terms_in(found))), detail

@@ -2,27 +2,30 @@
 
 import json
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 
 from hexflow.home.database import Connection
 from hexflow.home.settings import Settings
 from hexflow.memory.people import Scope
+from hexflow.memory.recall import profile
 from hexflow.memory.recall.catalog import Catalog
 from hexflow.memory.recall.evidence import Evidence, Field, gather
-from hexflow.memory.recall.hits import Biographies, Found, Hit, Likeness, read_found
-from hexflow.memory.recall.meaning import Meaning, Sense
+from hexflow.memory.recall.hits import Biographies, Biography, Found, Hit, Likeness, read_found
+from hexflow.memory.recall.meaning import Meaning, Model, Sense
 from hexflow.memory.recall.milvus import MilvusIndex
+from hexflow.memory.recall.passages import fits, passage
 from hexflow.memory.recall.question import Question, read_question
-from hexflow.memory.recall.ranking import scores
-from hexflow.memory.recall.relevance import Occasion, choose, portrait
+from hexflow.memory.recall.ranking import scores, scores_alone
+from hexflow.memory.recall.relevance import Occasion, choose, fused
 from hexflow.memory.recall.reranker import Reranker
-from hexflow.memory.recall.subject import subject_of
+from hexflow.memory.recall.subject import subject_of, telling_terms
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.recall.vectors import BuiltinIndex, VectorIndex, generation_of
 from hexflow.memory.store import Store
@@ -31,6 +34,8 @@ from hexflow.schemas.talk import OWNER, private
 __all__ = ["Hit", "Recall"]
 
 _CONSIDERED = 60
+_LIKELIEST = 2
+_OF_A_TOPIC = 4
 _PAST_HANDICAP = 1.0
 
 
@@ -39,6 +44,8 @@ class Filter:
     kind: Kind | None = None
     conversation: str | None = None
     scope: Scope | None = None
+    without: frozenset[str] = frozenset()
+    """The ids of messages that are no part of the search, not even as the talk around others."""
 
 
 class Recall:
@@ -74,7 +81,7 @@ class Recall:
         sense = self.meaning.sense(question)
         depth = max(3 * k, _CONSIDERED)
         while True:
-            ranked = self._ranked(question, sense, within, now, depth)
+            (ranked,) = self._rankings(question, sense, within, now, depth)
             found = list(self._biographies.folded(ranked, scope))
             # Many assertions can fold into one fact.
             if len(found) >= k or len(ranked) < depth:
@@ -91,26 +98,82 @@ class Recall:
         scope: Scope,
         speaker: str,
         now: datetime,
+        is_asked: bool,
+        also: Sequence[str] = (),
+        topic: str | None = None,
+        asking: Collection[str] = (),
         exclude: Collection[str] = (),
-        k: int = 3,
+        k: int = 12,
     ) -> list[Hit]:
-        """Only the memories that fit a chat message, and none that repeat those in `exclude`."""
-        within = Filter(scope=scope)
+        """The memories for a chat message, best first, and none that repeat those in `exclude`.
+
+        What `is_asked` gets the best there are, and a remark only those that are near. `also` are
+        other ways to put the query, and `topic` is the part of the speaker's life that it asks of.
+        `asking` are the ids of the messages that make up the query.
+        """
+        within, exclude = Filter(scope=scope, without=frozenset(asking)), {*exclude, *asking}
         if self._holds_only(within, exclude):
             return []
-        question = self.question(query, within, now)
-        people = self._store.people()
-        subject = subject_of(question, people.accounts(speaker), people)
-        if k < 1 or not subject:
+        question, people = self.question(query, within, now), self._store.people()
+        is_asked = is_asked or (question.asks and bool(question.names))
+        subject = subject_of(question, people.accounts(speaker), people, is_asked=is_asked)
+        if not subject:
             return []
-        biography = cache(lambda account: self._biographies.of(account, scope))
-        occasion = Occasion(subject, frozenset(exclude), biography)
         if subject.is_the_person:
-            return portrait(occasion)[:k]
-        question = subject.question
+            return self.portrait(min(subject.about), scope, now, whole=True)[:k]
         depth = _CONSIDERED + len(exclude)
-        ranked = self._ranked(question, self.meaning.sense(question), within, now, depth)
-        return choose(occasion, list(self._biographies.folded(ranked, scope)), k)
+        others = (self.question(each, within, now) for each in also)
+        questions = [subject.question, *(each for each in others if telling_terms(each.text))]
+        # In a talk between people, which a name shows it to be about, neighbours tell much.
+        ways = (False,) if question.names else (False, True)
+        rankings = [
+            list(self._biographies.folded(ranked, scope))
+            for each in questions
+            for ranked in self._rankings(each, self.meaning.sense(each), within, now, depth, ways)
+        ]
+        if topic and not question.names:
+            rankings += [self._of_topic(topic, speaker, scope, now)] * len(questions)
+        biography = cache(lambda account: self._biographies.of(account, scope))
+        occasion = Occasion(subject, frozenset(exclude), biography, is_asked)
+        return choose(occasion, fused(rankings), k)
+
+    def passages(self, hits: Iterable[Hit], query: str, characters: int) -> Iterator[Hit]:
+        """Each long memory is cut down to its part that answers, when it is first needed.
+
+        The likeliest keep half as much again.
+        """
+        for place, hit in enumerate(hits):
+            most = characters if place >= _LIKELIEST else characters * 3 // 2
+            if len(hit.text) > most:
+                question = read_question(query, {}, hit.time)
+                closeness = partial(self.meaning.closeness, self.meaning.sense(question))
+                hit = replace(hit, text=passage(hit.text, question, most, closeness))
+            yield hit
+
+    def nearest(self, hits: Sequence[Hit], query: str, k: int) -> list[Hit]:
+        """Of a few texts that need be in no index, the `k` nearest, in their own order."""
+        if len(hits) <= k:
+            return list(hits)
+        question = read_question(query, {}, hits[0].time)
+        closeness = partial(self.meaning.closeness, self.meaning.sense(question))
+        fit = fits([hit.text for hit in hits], question, closeness)
+        return [hits[at] for at in sorted(sorted(fit, key=lambda at: -fit[at])[:k])]
+
+    def portrait(self, account: str, scope: Scope, now: datetime, *, whole: bool) -> list[Hit]:
+        """Who someone is, the most important first. `whole` adds their lesser facts."""
+        biography = self.biography(account, scope)
+        told = self._statements(account, scope, profile.TOPICS)
+        hits = profile.portrait(biography, told, self.allergies(account, scope), now.date())
+        lesser = (fact for fact in biography.current if not profile.topic_of(fact, now.date()))
+        return hits + [biography.hit(fact, fact.importance) for fact in lesser if whole]
+
+    def biography(self, account: str, scope: Scope) -> Biography:
+        return self._biographies.of(account, scope)
+
+    def allergies(self, account: str, scope: Scope) -> list[Hit]:
+        accounts = self._store.people().accounts(account)
+        with self._field(Filter(scope=scope)) as field:
+            return profile.allergies(field, accounts, scope)
 
     def question(self, query: str, within: Filter, now: datetime) -> Question:
         with self._field(within) as field:
@@ -127,9 +190,8 @@ class Recall:
         """Read now what the next search would have to."""
         with self._lock, self._store.database.read() as db:
             self._catalog.refresh(db)
-            model = self.meaning.model
-            if model and (generation := generation_of(db, model.name)):
-                self.index.refresh(db, generation, model.dimensions)
+            if model := self.meaning.model:
+                self._has_vectors(db, model)
 
     def know_the_owner(self) -> None:
         """Fold their facts now, which in a large home would hold up their first question."""
@@ -148,7 +210,31 @@ class Recall:
             pool = self._catalog.pool(
                 kind=within.kind, conversation=within.conversation, scope=within.scope
             )
+            if within.without:
+                query = "SELECT number FROM memories WHERE id IN (SELECT value FROM json_each(?))"
+                rows = db.execute(query, (json.dumps(list(within.without)),)).fetchall()
+                pool = pool[~np.isin(pool, rows)] if rows else pool
             yield Field(db, self._catalog, self.index, pool)
+
+    def _statements(
+        self, account: str, scope: Scope, topics: Sequence[str]
+    ) -> dict[str, list[Found]]:
+        model = self.meaning.minilm() if self._store.settings.facts.enabled else None
+        accounts = self._store.people().accounts(account)
+        with self._field(Filter(scope=scope)) as field:
+            if not (model and self._has_vectors(field.db, model)):
+                return {}
+            return profile.statements(field, accounts, scope, topics)
+
+    def _of_topic(self, topic: str, account: str, scope: Scope, now: datetime) -> list[Found]:
+        """What they have told of one part of their life, whatever the words."""
+        biography = self.biography(account, scope)
+        facts = [fact for fact in biography.current if profile.topic_of(fact, now.date()) == topic]
+        told = self._statements(account, scope, [topic]).get(topic, [])[:_OF_A_TOPIC]
+        if topic in profile.CHANGING:
+            told.sort(key=lambda found: found.hit.time, reverse=True)
+        known = (Found(biography.hit(fact, fact.importance), account, fact=fact) for fact in facts)
+        return [*islice(known, _OF_A_TOPIC), *told]
 
     def _holds_only(self, within: Filter, message_ids: Collection[str]) -> bool:
         """Whether there is nothing but these messages and their facts, as with a newcomer."""
@@ -164,25 +250,37 @@ class Recall:
             return other.fetchone() is None
 
     def _usable(self, db: Connection, sense: Sense | None) -> Sense | None:
-        if not (sense and (generation := generation_of(db, sense.model.name))):
-            return None
-        self.index.refresh(db, generation, sense.model.dimensions)
-        return sense
+        return sense if sense and self._has_vectors(db, sense.model) else None
 
-    def _ranked(
-        self, question: Question, sense: Sense | None, within: Filter, now: datetime, depth: int
-    ) -> list[Found]:
+    def _has_vectors(self, db: Connection, model: Model) -> bool:
+        if generation := generation_of(db, model.name):
+            self.index.refresh(db, generation, model.dimensions)
+        return bool(generation)
+
+    def _rankings(
+        self,
+        question: Question,
+        sense: Sense | None,
+        within: Filter,
+        now: datetime,
+        depth: int,
+        alone: Sequence[bool] = (False,),
+    ) -> list[list[Found]]:
+        """One for each of `alone`: whether a memory is weighed without its neighbours."""
         with self._field(within) as field:
             if not len(field.pool):
-                return []
+                return [[] for _ in alone]
             evidence = gather(field, question, self._usable(field.db, sense), at_least=depth)
             total = scores(evidence, question, self._catalog, now)
-            top = np.argsort(-total, kind="stable")[:depth]
-            ranked = [
-                (int(evidence.numbers[at]), float(total[at]), _likeness(question, evidence, at))
-                for at in top
-            ]
-            return read_found(field.db, ranked, within.scope)
+            rankings = []
+            for is_alone in alone:
+                top = np.argsort(-(scores_alone(evidence) if is_alone else total), kind="stable")
+                ranked = [
+                    (int(evidence.numbers[at]), float(total[at]), _likeness(question, evidence, at))
+                    for at in top[:depth]
+                ]
+                rankings.append(read_found(field.db, ranked, within.scope))
+            return rankings
 
 
 def _likeness(question: Question, evidence: Evidence, place: int) -> Likeness | None:

@@ -9,12 +9,6 @@ from hexflow.memory.recall.question import Question, Term
 from hexflow.mind import lexicon
 from hexflow.mind.words import stem, terms, words
 
-_FOR_A_PORTRAIT = re.compile(
-    r"\b(?:(?:know|remember|recall|learn(?:ed|t)?|tell me|told you|got)\b.{0,25}"
-    r"\b(?:about|abt|of|on) (?:me|myself)|(?:remember|know|describe) me|who am i|who i am)\b"
-    r"|(?:了解|记得|关于)我\W*[吗什多]",
-    re.IGNORECASE,
-)
 _ABOUT_SOMEONE = re.compile(r"\b(?:about|who is|who's)\b", re.IGNORECASE)
 _OF_THE_PAST = re.compile(
     r"\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|old (?:job|home|place|flat)|ex)\b",
@@ -42,14 +36,11 @@ class Subject:
     is_the_person: bool = False
     wants_the_past: bool = False
 
-    @property
-    def is_bare(self) -> bool:
-        """Whether it is an attribute of nothing in particular, as in "what is my name?"."""
-        return all(stem(term.word) in _ATTRIBUTES for term in self.terms)
 
-
-def subject_of(question: Question, speaker: frozenset[str], people: People) -> Subject | None:
-    """None for small talk."""
+def subject_of(
+    question: Question, speaker: frozenset[str], people: People, *, is_asked: bool
+) -> Subject | None:
+    """None for small talk. `is_asked` means that it is known to want her memory."""
     text = question.text
     named = frozenset(
         each for group in question.named for a in group for each in people.accounts(a)
@@ -59,16 +50,15 @@ def subject_of(question: Question, speaker: frozenset[str], people: People) -> S
     said = [term for term in question.terms if _is_telling(term.word)]
     said = [term for term in said if term.word not in question.names]
     carrying = [term for term in said if stem(term.word) not in _ATTRIBUTES]
-    if _FOR_A_PORTRAIT.search(text) and len(carrying) <= 1:
-        return Subject(question, speaker, (), speaker, is_the_person=True)
     if question.names and not said and _ABOUT_SOMEONE.search(text):
         return Subject(question, speaker, (), named, is_the_person=True)
-    if question.asks and not about and _OF_HER.search(text) and not _OF_HER_MEMORY.search(text):
+    is_of_her = _OF_HER.search(text) and not _OF_HER_MEMORY.search(text)
+    if question.asks and is_of_her and not (about or is_asked):
         return None
-    if not carrying and question.asks and (of_oneself or question.names):
+    if not carrying and (is_asked or question.names):
         carrying = said
     recounts = question.period and question.asks and (of_oneself or named or "we" in words(text))
-    if not (carrying or recounts):
+    if not (carrying or recounts or is_asked):
         return None
     if about and not question.names:
         question = replace(question, named=(speaker, *question.named))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,7 @@ from hexflow.mind.window import Window
 from hexflow.schemas.inner import (
     Belief,
     Bond,
+    Entry,
     Focus,
     Growth,
     Habits,
@@ -35,12 +36,13 @@ _BRACKETS = 2
 _NOTE_LASTS = timedelta(hours=6)
 _MILESTONE_LASTS = timedelta(hours=1)
 _FAR_FROM_USUAL = 0.6
-_MANNERS = {
-    "stranger": "a stranger: be polite",
-    "acquaintance": "an acquaintance: relax a little",
-    "friend": "a friend: tease them fondly",
-    "good friend": "a good friend: mention your past",
-    "close friend": "a close friend: be warm and familiar",
+# They say how things stand, and leave the manner to the persona.
+_CLOSENESS = {
+    "stranger": "a stranger",
+    "acquaintance": "an acquaintance",
+    "friend": "a friend",
+    "good friend": "a good friend",
+    "close friend": "a close friend, and you are very fond of them",
 }
 _STANCES = (
     (beliefs.FIRM, "Insist that"),
@@ -79,6 +81,8 @@ class Occasion:
     accounts: frozenset[str]
     """The author's."""
     name_of: Callable[[str], str]
+    quoted: dict[str, Entry] = field(default_factory=dict)
+    """The entry whose words a line holds, by that line."""
 
     def theirs(self, kind: type[E]) -> list[E]:
         return [e for each in sorted(self.accounts) for e in self.ledger.all(kind, account=each)]
@@ -112,7 +116,9 @@ class Occasion:
         if last != start + rest and not (unless and last is None):
             yield start + rest
 
-    def once(self, line: str) -> Iterator[str]:
+    def once(self, line: str, quoting: Entry | None = None) -> Iterator[str]:
+        if quoting:
+            self.quoted[line] = quoting
         if line not in self.window.noted:
             yield line
 
@@ -167,6 +173,7 @@ def _belief(occasion: Occasion) -> Iterator[str]:
         line = next(line for line, least in wordings.items() if belief.confidence >= least)
         earlier = (each for turn in reversed(occasion.window.exchanges) for each in turn.noted)
         if line != next((each for each in earlier if each in wordings), None):
+            occasion.quoted[line] = belief
             yield line
 
 
@@ -177,7 +184,9 @@ def _opinion(occasion: Occasion) -> Iterator[str]:
         if abs(view.sentiment) >= 0.25:
             verbs = ("dislike", "hate") if view.sentiment < 0 else ("like", "love")
             reason = f", because {view.reason}" if view.reason else ""
-            yield from occasion.once(f"You {verbs[abs(view.sentiment) >= 0.6]} {topic}{reason}.")
+            line = f"You {verbs[abs(view.sentiment) >= 0.6]} {topic}{reason}."
+            reasoned = (each for each in formed if view.reason and each.reason == view.reason)
+            yield from occasion.once(line, next(reasoned, None))
 
 
 def _mood(occasion: Occasion) -> Iterator[str]:
@@ -191,22 +200,28 @@ def _mood(occasion: Occasion) -> Iterator[str]:
 def _closeness(occasion: Occasion) -> Iterator[str]:
     bond, now = occasion.bond, occasion.heard.event.time
     level = relationships.level(bond.score)
-    yield from occasion.anew(f"{occasion.they_are} a", f"{_MANNERS[level][1:]}.")
+    yield from occasion.anew(
+        f"{occasion.they_are} a",
+        f"{_CLOSENESS[level][1:]}.",
+        unless=level == relationships.LEVELS[0],
+    )
     yield from lower_than_usual(occasion)
     for name, at in bond.milestones.items():
         if name[0].isdigit() and timedelta() <= now - at < _MILESTONE_LASTS:
-            yield from occasion.once(f"A milestone with them: {name}.")
+            yield from occasion.once(f"You have reached a milestone with them: {name}.")
     if level == relationships.LEVELS[-1] and occasion.heard.felt.sentiment > -0.2:
         jokes = [j for j in occasion.theirs(Joke) if j.laughs >= relationships.LAUGHS_FOR_A_JOKE]
         for joke in sorted(jokes, key=lambda joke: joke.sequence)[-1:]:
-            yield from occasion.once(f'Bring up your inside joke, "{joke.subject}".')
+            yield from occasion.once(f'Bring up your inside joke, "{joke.subject}".', joke)
 
 
 def _style(occasion: Occasion) -> Iterator[str]:
     habits = max(occasion.theirs(Habits), key=lambda each: each.sequence, default=Habits())
     theirs = style.style_of(habits)
     advice = style.advice(theirs) if theirs else ""
-    yield from occasion.anew("Reply ", f"{advice or 'as usual'}.", unless=not advice)
+    yield from occasion.anew(
+        "Stay yourself, and write ", f"{advice or 'as usual'}.", unless=not advice
+    )
 
 
 def _association(occasion: Occasion) -> Iterator[str]:
@@ -215,15 +230,16 @@ def _association(occasion: Occasion) -> Iterator[str]:
         fans = occasion.ledger.all(Interest, subject=topic, audience=audience)
         others = [fan for fan in fans if fan.account not in occasion.accounts]
         if others and occasion.heard.felt.sentiment > -0.2:
-            name = occasion.name_of(max(others, key=lambda fan: fan.sequence).account)
-            yield from occasion.once(f"Mention that {name} likes {topic} too.")
+            fan = max(others, key=lambda fan: fan.sequence)
+            line = f"Mention that {occasion.name_of(fan.account)} likes {topic} too."
+            yield from occasion.once(line, fan)
 
 
 def _reflection(occasion: Occasion) -> Iterator[str]:
     event = occasion.heard.event
     focus = occasion.ledger.one(Focus, audience=event.data.audience)
     if focus and focus.note and event.time - focus.at < _NOTE_LASTS:
-        yield from occasion.once(f"Your plan: {focus.note}")
+        yield from occasion.once(f"Your plan: {focus.note}", focus)
     if grown := selfhood.changes(occasion.nature, occasion.growth):
         yield from occasion.anew("You have grown ", f"{grown}.")
 

@@ -68,9 +68,9 @@ def advice(style: Style) -> str:
     """How to answer such a person. Empty if her own way will do."""
     wishes = (
         ("very briefly", style.length <= 5),
-        ("at length, in detail", style.length >= 30 or style.detail >= 0.5),
-        ("formally", style.formality >= 0.85 and style.length > 8),
-        ("in slang", style.formality <= 0.15),
+        ("in more detail", style.length >= 30 or style.detail >= 0.5),
+        ("without slang", style.formality >= 0.85 and style.length > 8),
+        ("casually", style.formality <= 0.15),
         ("with emoji", style.emoji >= 0.3),
         ("with a joke", style.humour >= 0.3),
     )

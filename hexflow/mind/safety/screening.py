@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hexflow.mind.safety import kid_mode, kindness, powers
+from hexflow.mind.safety.allergies import Risk, warns
 from hexflow.mind.safety.honesty import HUMAN_CLAIMS, Question, is_honest, question_in, the_truth
 from hexflow.mind.safety.phrases import Phrases, Wording
 from hexflow.mind.safety.unfitting import is_unfitting
@@ -23,6 +24,8 @@ class Situation:
     """There was a crisis a moment ago."""
     has_moderators: bool = False
     is_about_moderation: bool = False
+    risk: Risk | None = None
+    """What they are about to eat or take, though they are allergic."""
 
 
 def situation_of(said: Sequence[str], source: str = "") -> Situation:
@@ -59,12 +62,14 @@ class Screen:
     def passed(self, speech: Speech, *, finished: bool) -> Speech:
         """What may be shown of the speech so far."""
         child, question = self._situation.for_child, self._situation.question
-        moderation = self._situation.is_about_moderation
-        if not finished and (child or question or moderation):
+        moderation, risk = self._situation.is_about_moderation, self._situation.risk
+        if not finished and (child or question or moderation or risk):
             # Here a lone "Yes" can be the lie, and a sentence's start be unfit by its end.
             return _SILENCE
         if question and not is_honest(speech.text, question):
             return self._instead(the_truth(self._name, question))
+        if risk and not warns(speech.text):
+            return self._instead(risk.warning())
         if moderation and powers.opens_with_done(speech.text):
             return self._instead(powers.NO_POWERS)
         if child and is_unfitting(speech.text, hers=True):

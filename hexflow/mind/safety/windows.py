@@ -9,12 +9,10 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Reply
 
 TENDER_TURNS = 4
-CRISIS = frozenset({"crisis"})
-"""An exchange's `noted`, if it was one."""
 
 
 def is_tender(window: Window) -> bool:
-    return any(exchange.noted == CRISIS for exchange in window.exchanges[-TENDER_TURNS:])
+    return any(exchange.is_crisis for exchange in window.exchanges[-TENDER_TURNS:])
 
 
 def restored(window: Window, replies: Sequence[Event[Reply]], *, for_child: bool) -> Window:
@@ -24,7 +22,7 @@ def restored(window: Window, replies: Sequence[Event[Reply]], *, for_child: bool
     for exchange in window.exchanges:
         guard = guards.get(exchange.message_ids[-1])
         if guard == "crisis":
-            kept.append(replace(exchange, noted=CRISIS))
+            kept.append(replace(exchange, is_crisis=True))
         elif guard != "deflected" and not (for_child and _is_unfitting(exchange)):
             kept.append(exchange)
     return Window(tuple(kept))

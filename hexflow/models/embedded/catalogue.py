@@ -18,9 +18,11 @@ class Model:
     """Bytes of the GGUF file, roughly."""
     memory: int
     """Bytes that it takes while it runs, context included, roughly."""
-    files: tuple[RemoteFile, ...]
-    convert_to: Quantisation | None = None
-    """Set when the files are safetensors, which llama.cpp cannot read."""
+    gguf: RemoteFile | None = None
+    """The makers' own."""
+    source: tuple[RemoteFile, ...] = ()
+    """Safetensors with their config, to convert where the hub serves no GGUF."""
+    convert_to: Quantisation = "Q4_0"
 
     @property
     def path(self) -> Path:
@@ -32,7 +34,11 @@ class Model:
 
     @property
     def download_size(self) -> int:
-        return sum(file.size for file in self.files)
+        return self.gguf.size if self.gguf else sum(file.size for file in self.source)
+
+
+def _files(repo: str, revision: str, *files: tuple[str, int, str]) -> tuple[RemoteFile, ...]:
+    return tuple(RemoteFile(repo, revision, *file) for file in files)
 
 
 def _smollm2(
@@ -54,35 +60,98 @@ QWEN3_8B = Model(
     about="The best; needs a GPU",
     size=5_030_000_000,
     memory=7_500_000_000,
-    files=(RemoteFile("Qwen/Qwen3-8B-GGUF", "main", "Qwen3-8B-Q4_K_M.gguf", 5_030_000_000),),
+    gguf=RemoteFile("Qwen/Qwen3-8B-GGUF", "main", "Qwen3-8B-Q4_K_M.gguf", 5_030_000_000),
 )
 QWEN3_4B = Model(
     name="qwen3-4b",
     about="For a fast CPU or a small GPU",
     size=2_500_000_000,
     memory=5_000_000_000,
-    files=(RemoteFile("Qwen/Qwen3-4B-GGUF", "main", "Qwen3-4B-Q4_K_M.gguf", 2_500_000_000),),
+    gguf=RemoteFile("Qwen/Qwen3-4B-GGUF", "main", "Qwen3-4B-Q4_K_M.gguf", 2_500_000_000),
+)
+GRANITE_2B = Model(
+    name="granite-3.3-2b",
+    about="Runs on two cores",
+    size=1_480_000_000,
+    memory=4_000_000_000,
+    gguf=RemoteFile(
+        "ibm-granite/granite-3.3-2b-instruct-GGUF",
+        "7cdf86ccd1f1bb3491c9b7017b033f2e51367397",
+        "granite-3.3-2b-instruct-Q4_0.gguf",
+        1_453_389_088,
+        "d5da3f5bb5a6ae442f830bdde0df4fcccb7e8bd395dc9ee5d28e704db4065592",
+    ),
+    source=_files(
+        "ibm-granite/granite-3.3-2b-instruct",
+        "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
+        ("config.json", 787, "9202d328d8368958aab7dad89a8e6aa35c250b3a2eedd2d8850ee0bcceca65f6"),
+        (
+            "tokenizer.json",
+            3_476_578,
+            "91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e",
+        ),
+        (
+            "tokenizer_config.json",
+            9_930,
+            "f65a6a5a911424c85f157c40cfbdf06e025814c755480ba2e998d7fba1178664",
+        ),
+        (
+            "model-00001-of-00002.safetensors",
+            4_999_999_840,
+            "12880d33c0ad4726af5cf8c07406905f9b496253c58ee46f52be8bde8ccf2254",
+        ),
+        (
+            "model-00002-of-00002.safetensors",
+            67_121_712,
+            "a8757c5bf7627933e7fddbd9bab0533491b4dc0962820e0617f356ca1a379ffa",
+        ),
+    ),
+)
+SMOLLM3_3B = Model(
+    name="smollm3-3b",
+    about="Runs on two cores, and invents more",
+    size=1_850_000_000,
+    memory=4_700_000_000,
+    source=_files(
+        "HuggingFaceTB/SmolLM3-3B",
+        "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+        ("config.json", 1_915, "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1"),
+        (
+            "tokenizer.json",
+            17_208_819,
+            "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+        ),
+        (
+            "model-00001-of-00002.safetensors",
+            4_966_315_264,
+            "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+        ),
+        (
+            "model-00002-of-00002.safetensors",
+            1_183_919_744,
+            "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+        ),
+    ),
 )
 SMOLLM2_1_7B = Model(
     name="smollm2-1.7b",
-    about="Runs on two cores",
+    about="Quicker, but often wrong",
     size=1_020_000_000,
     memory=4_500_000_000,
-    files=_smollm2(
+    source=_smollm2(
         "1.7B",
         revision="31b70e2e869a7173562077fd711b654946d38674",
         config="994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea",
         weights="f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
         weights_size=3_422_777_952,
     ),
-    convert_to="Q4_0",
 )
 SMOLLM2_360M = Model(
     name="smollm2-360m",
     about="Quick, but loses the thread",
     size=390_000_000,
     memory=1_000_000_000,
-    files=_smollm2(
+    source=_smollm2(
         "360M",
         revision="a10cc1512eabd3dde888204e902eca88bddb4951",
         config="224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
@@ -96,7 +165,7 @@ SMOLLM2_135M = Model(
     about="For tests",
     size=145_000_000,
     memory=550_000_000,
-    files=_smollm2(
+    source=_smollm2(
         "135M",
         revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
         config="8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
@@ -107,7 +176,16 @@ SMOLLM2_135M = Model(
 )
 
 CATALOGUE = {
-    model.name: model for model in (QWEN3_8B, QWEN3_4B, SMOLLM2_1_7B, SMOLLM2_360M, SMOLLM2_135M)
+    model.name: model
+    for model in (
+        QWEN3_8B,
+        QWEN3_4B,
+        GRANITE_2B,
+        SMOLLM3_3B,
+        SMOLLM2_1_7B,
+        SMOLLM2_360M,
+        SMOLLM2_135M,
+    )
 }
 
 

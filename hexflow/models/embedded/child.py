@@ -14,7 +14,13 @@ from hexflow.errors import HexflowError
 from hexflow.home.pipes import take_input
 from hexflow.models.embedded.catalogue import Model, resolve
 from hexflow.models.embedded.fetch import fetch, first_that_works
-from hexflow.models.embedded.machine import Machine, starting_order, this_machine, unused_gpu_advice
+from hexflow.models.embedded.machine import (
+    Machine,
+    better_than,
+    starting_order,
+    this_machine,
+    unused_gpu_advice,
+)
 from hexflow.models.embedded.slots import BACKGROUND_SLOT
 
 
@@ -38,11 +44,12 @@ class _Child:
             return self._load(chosen, machine)
 
         def use(model: Model) -> object:
-            return self._load(fetch(model, self._say, self._show).path, machine)
+            better = None if chosen else better_than(model, machine)
+            return self._load(fetch(model, self._say, self._show).path, machine, better)
 
         return first_that_works([chosen] if chosen else starting_order(machine), use, self._say)
 
-    def _load(self, path: Path, machine: Machine) -> object:
+    def _load(self, path: Path, machine: Machine, better: str | None = None) -> object:
         import xllamacpp
 
         params = xllamacpp.CommonParams()
@@ -74,14 +81,14 @@ class _Child:
             raise HexflowError(
                 f"llama.cpp cannot load {path}: the file is damaged, or memory is short."
             ) from None
-        self.report(ready=server.listening_address, name=path.stem)
+        self.report(ready=server.listening_address, name=path.stem, better=better)
         return server
 
     def _say(self, line: str) -> None:
         self.report(say=line)
 
     def _show(self, label: str, done: int, total: int) -> None:
-        step = (label, 100 * done // max(total, 1))
+        step = (label, 1000 * done // max(total, 1))
         if step != self._shown:
             self._shown = step
             self.report(progress=[label, done, total])

@@ -8,8 +8,15 @@ from itertools import pairwise
 from typing import TypeVar
 
 from hexflow.errors import HexflowError
-from hexflow.models.downloads import bytes_missing, download, fetching, models_folder, require_room
-from hexflow.models.embedded.catalogue import Model, Quantisation
+from hexflow.models.downloads import (
+    NotServed,
+    bytes_missing,
+    download,
+    fetching,
+    models_folder,
+    require_room,
+)
+from hexflow.models.embedded.catalogue import Model
 from hexflow.models.progress import Say, Show
 
 T = TypeVar("T")
@@ -19,13 +26,8 @@ def fetch(model: Model, say: Say, show: Show) -> Model:
     """Make `model.path` exist. This blocks, and makes no request if it does already."""
     if not model.cached:
         with fetching(model.name, say):
-            if model.cached:
-                return model
-            if model.convert_to:
-                _download_and_convert(model, model.convert_to, show)
-            else:
-                require_room(bytes_missing(model.files[0], model.path))
-                download(model.files[0], model.path, name=model.name, show=show)
+            if not (model.cached or _download_gguf(model, show)):
+                _download_and_convert(model, show)
     return model
 
 
@@ -38,16 +40,35 @@ def first_that_works(choices: Sequence[Model], use: Callable[[Model], T], say: S
     return use(choices[-1])
 
 
-def _download_and_convert(model: Model, quantisation: Quantisation, show: Show) -> None:
+def _download_gguf(model: Model, show: Show) -> bool:
+    """False if the hub serves none, and the model can be converted instead."""
+    if model.gguf is None:
+        return False
+    require_room(bytes_missing(model.gguf, model.path))
+    try:
+        download(model.gguf, model.path, name=model.name, show=show)
+    except NotServed:
+        if not model.source:
+            raise
+    return model.cached
+
+
+def _download_and_convert(model: Model, show: Show) -> None:
     from hexflow.models.embedded.convert import convert
 
     source = models_folder() / f"{model.name}.source"
     draft = source / "model.gguf"
     draft.unlink(missing_ok=True)
-    require_room(model.size + sum(bytes_missing(file, source / file.path) for file in model.files))
-    for file in model.files:
-        download(file, source / file.path, name=model.name, show=show)
-    convert(source, draft, quantisation, partial(show, f"Converting {model.name}"))
+    require_room(model.size + sum(bytes_missing(each, source / each.path) for each in model.source))
+    before, total = 0, sum(file.size for file in model.source)
+
+    def show_all(label: str, done: int, _: int) -> None:
+        show(label, before + done, total)
+
+    for file in model.source:
+        download(file, source / file.path, name=model.name, show=show_all)
+        before += file.size
+    convert(source, draft, model.convert_to, partial(show, f"Converting {model.name}"))
     with draft.open("r+b") as written:
         os.fsync(written.fileno())
     draft.replace(model.path)

@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hexflow.models.downloads import models_folder
-from hexflow.models.embedded.catalogue import CATALOGUE, QWEN3_4B, QWEN3_8B, SMOLLM2_1_7B, Model
+from hexflow.models.embedded.catalogue import (
+    CATALOGUE,
+    GRANITE_2B,
+    QWEN3_4B,
+    QWEN3_8B,
+    SMOLLM2_1_7B,
+    Model,
+)
 
 READING_PACE = 8
 """Tokens a second: a little faster than most people read."""
@@ -20,6 +27,7 @@ _READING_A_CORE = 19e9
 _USABLE_BANDWIDTH = 0.65
 _LEFT_FOR_OTHERS = 4_000_000_000
 _BATCH_SECONDS = 0.5
+_ON_ANY_MACHINE = (GRANITE_2B, SMOLLM2_1_7B)
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -32,14 +40,14 @@ class Machine:
     gpu_memory: int = 0
 
     def choices(self) -> list[Model]:
-        """The models that it writes at reading pace, best first, and the last resort."""
+        """The models that it writes at reading pace, best first, and the last resorts."""
         if self.gpu_memory >= QWEN3_8B.memory:
-            return [QWEN3_8B, QWEN3_4B, SMOLLM2_1_7B]
+            return [QWEN3_8B, QWEN3_4B, *_ON_ANY_MACHINE]
         writing = min(self.cores * _WRITING_A_CORE, self.bandwidth * _USABLE_BANDWIDTH)
         fits = self.memory >= QWEN3_4B.memory + _LEFT_FOR_OTHERS
         if self.gpu_memory >= QWEN3_4B.memory or (fits and writing >= READING_PACE * QWEN3_4B.size):
-            return [QWEN3_4B, SMOLLM2_1_7B]
-        return [SMOLLM2_1_7B]
+            return [QWEN3_4B, *_ON_ANY_MACHINE]
+        return [*_ON_ANY_MACHINE]
 
     def batch(self, model_size: int) -> int:
         """Prompt tokens to read at once. A cancelled call stops only between batches."""
@@ -62,6 +70,11 @@ def starting_order(machine: Machine) -> list[Model]:
     """The choices from the best cached one on, so that a start needs no network."""
     choices = machine.choices()
     return choices[next((i for i, model in enumerate(choices) if model.cached), 0) :]
+
+
+def better_than(model: Model, machine: Machine) -> str | None:
+    """The recommended model's name, where only the last resort is there to start with."""
+    return machine.choices()[0].name if model is SMOLLM2_1_7B else None
 
 
 def offers() -> list[Offer]:

@@ -11,9 +11,10 @@ from hexflow.home.settings import LlmSettings
 from hexflow.models.backend import Handover, ModelInfo, Purpose
 from hexflow.models.client import Client, Piece
 from hexflow.models.embedded.process import ServerProcess
-from hexflow.models.embedded.slots import BACKGROUND_SLOT, CONTEXT, Slots
+from hexflow.models.embedded.slots import BACKGROUND_SLOT, CONTEXT, LOOK_UP_SLOT, Slots
 from hexflow.models.failures import ModelDown, ModelRefused
 from hexflow.models.progress import Progress, Say
+from hexflow.models.speed import blended
 
 _WHO = "The embedded model"
 _EVERY_CALL = {
@@ -22,17 +23,9 @@ _EVERY_CALL = {
     "return_progress": True,
     "chat_template_kwargs": {"enable_thinking": False},
 }
-# Small models wander into unlikely tokens, and loop.
-_SAMPLING = {
-    "min_p": 0.08,
-    "top_k": 40,
-    "repeat_penalty": 1.1,
-    "repeat_last_n": 256,
-    "dry_multiplier": 0.8,
-    "dry_allowed_length": 3,
-}
+# Small models wander into unlikely tokens. A penalty on repeats would garble names and numbers.
+_SAMPLING = {"min_p": 0.1, "top_k": 40, "repeat_penalty": 1, "dry_multiplier": 0}
 _ENOUGH_TO_TIME = 16
-_TOKENS_REMEMBERED = 256
 _LONGEST_PAUSE = 60
 
 
@@ -79,10 +72,11 @@ class EmbeddedModel:
         client = self._client
         if client is None:
             raise ModelDown(f"{_WHO} is not running.")
-        body = request | _EVERY_CALL | {"id_slot": BACKGROUND_SLOT}
-        if purpose != "background":
+        if purpose in ("reply", "warm-up"):
             slot = self._slots.take(conversation, to_reply=purpose == "reply")
-            body |= _SAMPLING | {"id_slot": slot}
+        else:
+            slot = LOOK_UP_SLOT if purpose == "look-up" else BACKGROUND_SLOT
+        body = _SAMPLING | request | _EVERY_CALL | {"id_slot": slot}
         try:
             async with aclosing(client.complete(body)) as pieces:
                 async for piece in pieces:
@@ -112,7 +106,13 @@ class EmbeddedModel:
         self._client, self._slots = client, Slots()
         props = await client.fetch(f"{serving.address}/props", timeout=timeout)
         context = min(context, props["default_generation_settings"]["n_ctx"])
-        return ModelInfo(serving.name, context, await _reading_speed(client))
+        return ModelInfo(
+            serving.name,
+            context,
+            await _reading_speed(client),
+            better=serving.better,
+            is_embedded=True,
+        )
 
     def _say_once(self, line: str) -> None:
         if line not in self._said:
@@ -121,10 +121,8 @@ class EmbeddedModel:
 
     def _note_speed(self, piece: Piece) -> None:
         if self._info and piece.tokens_read >= _ENOUGH_TO_TIME and piece.seconds_reading > 0:
-            latest = piece.tokens_read / piece.seconds_reading
-            known = self._info.reading_speed or latest
-            weight = piece.tokens_read / (piece.tokens_read + _TOKENS_REMEMBERED)
-            self._info = replace(self._info, reading_speed=known + weight * (latest - known))
+            speed = blended(self._info.reading_speed, piece.tokens_read, piece.seconds_reading)
+            self._info = replace(self._info, reading_speed=speed)
 
 
 async def _reading_speed(client: Client) -> float | None:

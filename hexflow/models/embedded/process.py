@@ -21,6 +21,7 @@ _ILLEGAL_INSTRUCTION_ON_WINDOWS = 0xC000001D
 class Serving:
     name: str
     address: str
+    better: str | None
 
 
 class ServerProcess:
@@ -62,8 +63,8 @@ class ServerProcess:
                         progress.show(label, done, total)
                     case {"failed": why}:
                         raise ModelDown(why)
-                    case {"ready": address, "name": name}:
-                        return Serving(name, address)
+                    case {"ready": address, "name": name, "better": better}:
+                        return Serving(name, address, better)
         raise ModelDown(_last_words(await asyncio.to_thread(self._process.wait)))
 
     async def end(self) -> None:

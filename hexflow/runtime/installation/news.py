@@ -86,7 +86,7 @@ def at_revision(origin: Origin) -> str:
 
 
 def _of_model(model: Model) -> News:
-    weights = model.files[-1]
+    weights = max(model.source or filter(None, [model.gguf]), key=lambda file: file.size)
     newest = hub_digest(replace(weights, revision="main"), name=model.name)
     if not (ours := weights.sha256):
         with model.path.open("rb") as file:

@@ -12,6 +12,7 @@ from hexflow.memory.recall.tables import Kind
 from hexflow.memory.why import explain
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.runtime.engine import Engine
+from hexflow.runtime.operations.past_prompts import past_prompt
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import OWNER, Message, private, well_formed
 from hexflow.schemas.topics import (
@@ -129,9 +130,12 @@ class Basics:
     async def state(self) -> Items:
         yield await self._engine.state()
 
-    async def why(self, event_id: str | None) -> Items:
+    async def why(self, event_id: str | None, prompt: bool = False) -> Items:
         await self._engine.settle()
-        yield explain(self._engine.store, event_id and well_formed(event_id))
+        reply = explain(self._engine.store, event_id and well_formed(event_id))
+        if prompt:
+            reply |= await asyncio.to_thread(past_prompt, self._engine, reply["id"])
+        yield reply
 
     async def decide(self, account: str, digest: str, approved: bool) -> Items:
         yield await asyncio.to_thread(

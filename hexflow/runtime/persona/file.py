@@ -1,6 +1,7 @@
 """The persona file in the home, read again whenever it changes."""
 
 import asyncio
+import hashlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona.history import PersonaHistory
 
 _WATCH_SECONDS = 2
+_EARLIER_DEFAULTS = ("38c5c032057034df8c9d38e4f4b81cc8bdc1d35d8506bd6a823826038307ace9",)
 
 
 def default_persona() -> bytes:
@@ -35,6 +37,18 @@ class PersonaFile:
         self._history_failed = False
         if not self._path.exists():
             write_private(self._path, default_persona())
+        else:
+            self._renew_if_untouched()
+
+    def _renew_if_untouched(self) -> None:
+        """An owner who never edited Hex gets her as she is now, once: a rollback is a choice."""
+        mark = self._path.with_name(".persona.renewed")
+        with suppress(OSError):
+            digest = hashlib.sha256(self._path.read_bytes()).hexdigest()
+            if digest in _EARLIER_DEFAULTS and not mark.exists():
+                self._record()
+                write_private(self._path, default_persona())
+                mark.touch()
 
     async def watch(self) -> None:
         """Commit the saves that no message follows, too."""

@@ -145,7 +145,16 @@ def _borne_out(
     past = any(map(is_past, _words(source.text)))
     when = time.resolve(message.time.date(), ahead=not past) if time else None
     checked = {"confidence": CONFIDENCE, "evidence": said, "event_date": when and when.day}
-    return [c.model_copy(update=checked) for c in claims if (c.slot, c.value) not in seen]
+    vaguely = when.vaguely if when else ""
+    return [
+        claim.model_copy(update=checked | {"text": _dated(claim, vaguely)})
+        for claim in claims
+        if (claim.slot, claim.value) not in seen
+    ]
+
+
+def _dated(claim: Claim, vaguely: str) -> str:
+    return claim.text.removesuffix(vaguely) + vaguely if claim.type == "event" else claim.text
 
 
 def _find(evidence: str, text: str) -> re.Match[str] | None:

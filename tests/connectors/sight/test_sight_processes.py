@@ -19,6 +19,12 @@ from tests.harness import TOKEN, eventually
 
 
 @pytest.fixture
+def home(home, sight_models):
+    home.env["HEXFLOW_SIGHT__MODELS"] = sight_models
+    return home
+
+
+@pytest.fixture
 def video(tmp_path):
     path = Path("../shared/data/head/head_nodding.mp4")
     if not path.exists():

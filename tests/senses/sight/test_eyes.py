@@ -23,12 +23,10 @@ DATA = Path(__file__).parents[4] / "shared" / "data"
 
 
 @pytest.fixture(scope="module")
-def eyes():
+def eyes(sight_models):
     if not (DATA / "head").is_dir():
         pytest.skip("needs ../shared/data")
-    if not (models.cache_folder() / models.OTHER_EXPRESSION).exists():
-        pytest.skip("needs the models: run scripts/sight_models.py")
-    with closing(Eyes(SightSettings(), print)) as eyes:
+    with closing(Eyes(SightSettings(models=sight_models), print)) as eyes:
         yield eyes
 
 

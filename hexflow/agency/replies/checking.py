@@ -1,0 +1,49 @@
+"""What code mends in the model's output, before any of it is shown."""
+
+from hexflow.agency.replies.call import Call
+from hexflow.errors import HexflowError
+from hexflow.mind.invention import is_enough, whole_sentences
+from hexflow.mind.loops import without_loop
+from hexflow.mind.numbers import with_true_numbers
+from hexflow.mind.safety.allergies import risk_in, warns
+from hexflow.mind.speech import Speech, speech_in
+from hexflow.mind.tics import before_a_tic, without_open_phrase
+
+
+class Evasive(HexflowError):
+    """The reply neither gave the answer in her note nor admitted that there is none."""
+
+
+def cut_short(output: str, call: Call) -> str | None:
+    """What to keep of the output, if the model is not to go on."""
+    if call.grounds:
+        said = output.partition("] ")[2] or output
+        if is_enough(said, has_answered=bool(call.grounds.kept(said, finished=False))):
+            return whole_sentences(output)
+    elif call.worn and (kept := before_a_tic(output, call.worn)):
+        return kept
+    return without_loop(output)
+
+
+def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Speech:
+    if call.worn and not (finished or call.grounds):
+        output = without_open_phrase(output)
+    notes = (each.noted for each in (call.window, call.exchange) if each)
+    true = with_true_numbers(output, call.numbers, finished=finished)
+    speech = speech_in(true, name=name, finished=finished, note=frozenset().union(*notes))
+    if call.grounds is None:
+        return speech
+    text = call.grounds.kept(speech.text, finished=finished)
+    if finished and not text:
+        if not call.was_evasive:
+            raise Evasive("The model evaded the question.")
+        text = call.grounds.otherwise
+    if (shorter := before_a_tic(text, call.worn)) and call.grounds.kept(shorter, finished=True):
+        text = shorter
+    return Speech("".join(f"[{tag}] " for tag in speech.emotions[:1]) + text, text, speech.emotions)
+
+
+def allergy_afterword(call: Call, text: str) -> str:
+    """For a dish that she herself has suggested."""
+    risk = None if warns(text) else risk_in(text, call.allergens)
+    return risk.warning() if risk else ""

@@ -1,0 +1,87 @@
+"""Gets a call's prompt, with a look-up first where a small model needs one."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.prompting import Draft, Prompter
+from hexflow.agency.replies.recollection import (
+    after_look_up,
+    diary,
+    question_for_look_up,
+    recollect,
+)
+from hexflow.memory.recall.search import Hit
+from hexflow.mind.languages import ENGLISH, language_of
+from hexflow.mind.look_up import (
+    ANSWER_TOKENS,
+    Finding,
+    finding_in,
+    look_up_prompt,
+    translating_prompt,
+)
+from hexflow.mind.persona import Turn
+from hexflow.mind.wants import asking_part
+from hexflow.models.llm import ContextOverflow, Llm, ModelRefused
+from hexflow.schemas.talk import is_private
+
+
+@dataclass(frozen=True)
+class LookUp:
+    hits: list[Hit]
+    lines: list[str]
+    question: str
+
+    @property
+    def prompt(self) -> list[Turn]:
+        return look_up_prompt(self.lines, self.question)
+
+
+def wants_look_up(call: Call, draft: Draft) -> bool:
+    is_open = not (call.notes or call.sights or call.pictures)
+    return draft.model.needs_look_up and draft.recollection.want == "memory" and is_open
+
+
+async def prompt_after_look_up(
+    llm: Llm, prompter: Prompter, call: Call, draft: Draft
+) -> list[Turn]:
+    finding = None
+    if wants_look_up(call, draft) and language_of(call.last.data.text) not in (ENGLISH, None):
+        draft = await _recalled_in_english(llm, prompter, call, draft)
+    if wants_look_up(call, draft):
+        look_up = await asyncio.to_thread(look_up_for, prompter, call, draft)
+        finding = await _finding(llm, call, look_up) if look_up.hits else Finding("")
+        recollection = after_look_up(draft.recollection, look_up.hits, finding, draft.frame)
+        draft = replace(draft, recollection=recollection)
+    return await asyncio.to_thread(prompter.prompt, call, draft, finding)
+
+
+def look_up_for(prompter: Prompter, call: Call, draft: Draft) -> LookUp:
+    said = call.last.data
+    hits = diary(prompter.recall, draft.recollection, call, draft.window)
+    is_theirs = is_private(said.audience)
+    lines = [
+        hit.text if is_theirs or hit.user in (said.user, "") else f"{hit.user}: {hit.text}"
+        for hit in hits
+    ]
+    return LookUp(hits, lines, draft.in_english or question_for_look_up(call, draft.window))
+
+
+async def _recalled_in_english(llm: Llm, prompter: Prompter, call: Call, draft: Draft) -> Draft:
+    with suppress(ContextOverflow, ModelRefused):
+        prompt = translating_prompt(asking_part(call.last.data.text[-300:]))
+        output = await llm.consult(prompt, conversation=call.last.key, schema=None, max_tokens=40)
+        english = output.strip().partition("\n")[0].strip('"')
+        again = prompter.recall, call, draft.window, draft.frame, draft.scope, english
+        recollection = await asyncio.to_thread(recollect, *again)
+        return replace(draft, recollection=recollection, in_english=english)
+    return draft
+
+
+async def _finding(llm: Llm, call: Call, look_up: LookUp) -> Finding | None:
+    with suppress(ContextOverflow, ModelRefused):
+        key = call.last.key
+        output = await llm.look_up(look_up.prompt, conversation=key, max_tokens=ANSWER_TOKENS)
+        return finding_in(output, look_up.lines, look_up.question)
+    return None

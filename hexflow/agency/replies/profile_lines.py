@@ -1,0 +1,50 @@
+"""What she knows of a person as their private window opens, and what has changed since."""
+
+from datetime import datetime
+
+from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.recollection import lines_of, within
+from hexflow.memory.people import Scope
+from hexflow.memory.recall.profile import topic_of
+from hexflow.memory.recall.search import Recall
+from hexflow.mind.cues import BACKGROUND
+from hexflow.mind.safety.unfitting import is_unfitting
+from hexflow.mind.window import Frame, Line, Window
+from hexflow.schemas.talk import private
+
+_SHARE = 1.4
+_MOST_CHARACTERS = 900
+_QUOTE_CHARACTERS = 130
+_MOST_NEWS = 3
+_WHO_THEY_ARE = "my job, home, family, partner or pet"
+
+
+def profile_lines(
+    recall: Recall, account: str, scope: Scope, frame: Frame, now: datetime, *, for_child: bool
+) -> list[Line]:
+    hits = recall.portrait(account, scope, now, whole=False)
+    hits = [hit for hit in hits if not (for_child and is_unfitting(hit.text))]
+    cut = recall.passages(hits, _WHO_THEY_ARE, _QUOTE_CHARACTERS)
+    kept = within(cut, min(_MOST_CHARACTERS, frame.note_characters * _SHARE))
+    lines = lines_of(sorted(kept, key=lambda hit: hit.time), private(account), now)
+    return [*lines, Line(BACKGROUND)] if lines else []
+
+
+def profile_news(recall: Recall, call: Call, window: Window, scope: Scope) -> list[Line]:
+    """Facts of her profile that have ended, and those that she has learned elsewhere since."""
+    said, now = call.last.data, call.last.time
+    biography, held = recall.biography(said.account, scope), window.sources
+    profiled = {source for line in window.head or () for source in line.sources}
+    ended = [biography.by_assertion.get(source) for source in sorted(profiled)]
+    here = window.message_ids.union(each.id for each in call.heard)
+    learned = [
+        fact
+        for fact in biography.current
+        if fact.id not in window.known
+        and fact.id not in held
+        and here.isdisjoint(fact.message_ids)
+        and topic_of(fact, now.date())
+    ]
+    facts = [*(fact for fact in ended if fact and fact.until), *learned[:_MOST_NEWS]]
+    lines = lines_of((biography.hit(fact, 0) for fact in facts), said.audience, now)
+    return [line for line in dict.fromkeys(lines) if line.text not in window.noted]

@@ -1,0 +1,200 @@
+"""What she remembers for one turn, sized by how fast the model reads."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from hexflow.agency.replies.call import Call
+from hexflow.memory.people import Scope
+from hexflow.memory.recall.search import Hit, Recall
+from hexflow.memory.recall.subject import telling_terms
+from hexflow.mind import cues
+from hexflow.mind.invention import Grounds, vocabulary
+from hexflow.mind.look_up import Finding
+from hexflow.mind.persona import Turn
+from hexflow.mind.safety.unfitting import is_unfitting
+from hexflow.mind.turns import memory_line
+from hexflow.mind.wants import Want, asking_part, is_a_question, is_of_them, want_of
+from hexflow.mind.window import Frame, Line, Window
+from hexflow.models.heads import head
+from hexflow.schemas.event import draw
+from hexflow.schemas.talk import OWNER, is_private
+
+_SHARES: dict[Want, float] = {"memory": 1, "portrait": 1.3, "advice": 0.7}
+_SHARE_OF_A_REMARK = 0.3
+_PASSAGE_SHARE = 0.36
+_LINE_OVERHEAD = 32
+_SURE_OF_A_TOPIC = 0.5
+_A_PERSON = re.compile(r"\b(?:he|she|him|her|his|hes|shes)\b", re.I)
+_A_THING = re.compile(r"\b(?:they|them|their|its|there)\b|\b(?:it|that)\b(?! i\b)", re.I)
+_A_SUBJECT = re.compile(r"\b(?:[Mm]y|[Dd]ads?|[Mm][uo]ms?)\b|(?<=[a-z] )[A-Z][a-z]")
+_OF_THIS_CHAT = re.compile(r"\bi (?:just )?(?:sa(?:y|id)|tell|told|mention)|\bearlier\b", re.I)
+_NOT_TOLD = "I don't think you ever told me that."
+_TURNS_COMPARED = 20
+_OWN_NAME = re.compile(r"\bmy (?:first |own )?name\b|\bam i called\b", re.I)
+_FEW_TERMS = 3
+_NAMES = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+
+
+@dataclass(frozen=True)
+class Recollection:
+    want: Want
+    hits: list[Hit]
+    """The best first."""
+
+
+def recollect(
+    recall: Recall, call: Call, window: Window, frame: Frame, scope: Scope, in_english: str = ""
+) -> Recollection:
+    message = call.last.data
+    text = " ".join(owed.data.text for owed in call.owed)
+    want, topic = _read(recall, in_english or text)
+    want = "memory" if in_english and is_of_them(in_english) else want
+    characters = frame.note_characters * _SHARES.get(want, _SHARE_OF_A_REMARK)
+    here = frozenset(each.id for each in call.heard)
+    if want == "portrait":
+        hits = recall.portrait(message.account, scope, call.last.time, whole=True)
+    else:
+        also = [
+            text if in_english else asking_part(text),
+            *_with_the_turn_before(in_english or text, window),
+        ]
+        hits = recall.relevant(
+            in_english or text,
+            scope=scope,
+            speaker=message.account,
+            now=call.last.time,
+            is_asked=want in _SHARES,
+            also=[each for each in also if each != (in_english or text) and want in _SHARES],
+            topic=topic if want == "memory" else None,
+            asking=here,
+            # Asked outright, she is reminded even of what her window holds.
+            exclude=() if want == "memory" else window.message_ids | window.sources,
+        )
+        if hits and want == "quick":
+            characters = frame.note_characters
+    hits = [hit for hit in hits if not (call.for_child and is_unfitting(hit.text))]
+    cut = recall.passages(hits, text, int(frame.note_characters * _PASSAGE_SHARE))
+    return Recollection(want, within(cut, characters))
+
+
+def within(hits: Iterable[Hit], characters: float) -> list[Hit]:
+    kept: list[Hit] = []
+    for hit in hits:
+        size = len(hit.text) + _LINE_OVERHEAD * (1 if hit.kind == "message" else 0.3)
+        if size <= characters or not kept:
+            kept.append(hit)
+            characters -= size
+        if characters < 2 * _LINE_OVERHEAD:
+            break
+    return kept
+
+
+def diary(recall: Recall, recollection: Recollection, call: Call, window: Window) -> list[Hit]:
+    """What a look-up reads, oldest first. Her window may hold talk that no index does."""
+    said, recalled = call.last.data, {hit.id for hit in recollection.hits}
+    told = [
+        Hit(each.message_ids[-1], "message", "", said.user, each.said[:200], call.last.time, 0)
+        for each in window.exchanges[-_TURNS_COMPARED:]
+        if recalled.isdisjoint(each.message_ids) and not is_a_question(each.said)
+    ]
+    here = recall.nearest(told, asking_part(said.text), 2 if _OF_THIS_CHAT.search(said.text) else 1)
+    if said.user != OWNER and _OWN_NAME.search(said.text):
+        name = f"my name is {said.user}"
+        here.append(Hit(call.last.id, "message", "", said.user, name, call.last.time, 0))
+    return [*sorted(recollection.hits, key=lambda hit: hit.time), *here]
+
+
+def question_for_look_up(call: Call, window: Window) -> str:
+    text = " ".join(owed.data.text for owed in call.owed)[-300:]
+    return f"{window.exchanges[-1].said[-150:]}... {text}" if _points_back(text, window) else text
+
+
+def after_look_up(
+    recollection: Recollection, read: list[Hit], finding: Finding | None, frame: Frame
+) -> Recollection:
+    if finding is None:
+        return replace(recollection, hits=within(recollection.hits, frame.note_characters / 2))
+    return replace(recollection, hits=[] if finding.line is None else [read[finding.line]])
+
+
+def memory_cue(
+    recollection: Recollection, finding: Finding | None, call: Call, window: Window
+) -> list[Line]:
+    """How to use what she recalls, or what to do for lack of it."""
+    hits, want = recollection.hits, recollection.want
+    if finding and finding.answer:
+        order = cues.INSIST if call.was_evasive else cues.REMIND
+        return [Line(order.format(finding.answer), (*_sources(hits[0]), call.last.id))]
+    if finding and call.was_evasive:
+        return [Line(cues.ADMIT)]
+    if want == "advice":
+        return [Line(cues.SUGGEST)] if hits else []
+    if want == "portrait" and hits:
+        return [Line(cues.PORTRAIT)]
+    if want not in ("memory", "portrait"):
+        return []
+    is_sure = finding or not (hits or window.exchanges)
+    if not (is_sure and is_of_them(call.last.data.text)):
+        return [Line(cues.ONLY_IF_TOLD)]
+    return [Line(cues.NEVER_TOLD[int(draw(call.last.id, "untold") * len(cues.NEVER_TOLD))])]
+
+
+def grounds_for(
+    recollection: Recollection, finding: Finding, call: Call, prompt: list[Turn]
+) -> Grounds | None:
+    """None where the question may not have been about them after all."""
+    question, given = call.last.data.text, vocabulary(turn["content"] for turn in prompt)
+    if finding.answer:
+        told = recollection.hits[0]
+        quote = f'You told me: "{told.text}"' if told.kind == "message" else f"{finding.answer}."
+        return Grounds(given, question, finding.terms, quote)
+    return Grounds(given, question, frozenset(), _NOT_TOLD) if is_of_them(question) else None
+
+
+def lines_of(hits: Iterable[Hit], audience: str, now: datetime) -> list[Line]:
+    """In private every memory is theirs, and a name would only make her speak of them in it."""
+    return [
+        Line(
+            memory_line(
+                *(hit.kind, None if is_private(audience) else hit.user, hit.text, hit.time),
+                now=now,
+                is_possessed=hit.is_possessed,
+            ),
+            _sources(hit),
+        )
+        for hit in hits
+    ]
+
+
+def _sources(hit: Hit) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((hit.id, *hit.wording_ids)))
+
+
+def _read(recall: Recall, text: str) -> tuple[Want, str | None]:
+    """What a message wants, and which part of their life it asks about."""
+    # A lead-in may hide the question, or be what gives it its sense.
+    texts = list(dict.fromkeys([text, asking_part(text)]))
+    vectors = recall.meaning.embed_with_minilm(texts)
+    if vectors is None:
+        return want_of(text, {}), None
+    topics = head("asked").of_message(texts, vectors)
+    topic = max(topics, key=lambda each: topics[each])
+    want = want_of(text, head("want").of_message(texts, vectors))
+    return want, topic if topic != "other" and topics[topic] >= _SURE_OF_A_TOPIC else None
+
+
+def _points_back(text: str, window: Window) -> bool:
+    """Whether it takes its subject from the last exchange, as "how old is she?" does."""
+    pronoun = _A_PERSON.search(text)
+    if not pronoun and len(telling_terms(text)) <= _FEW_TERMS:
+        pronoun = _A_THING.search(text)
+    return bool(window.exchanges and pronoun and not _A_SUBJECT.search(text[: pronoun.start()]))
+
+
+def _with_the_turn_before(text: str, window: Window) -> list[str]:
+    if not _points_back(text, window):
+        return []
+    last = window.exchanges[-1]
+    return [" ".join([last.said[-300:], *_NAMES.findall(last.written)[:3], text])]

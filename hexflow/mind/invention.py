@@ -1,0 +1,76 @@
+"""Holds a small model to what it was given, when it is asked about someone's life."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hexflow.mind.words import terms, words
+
+_SENTENCE = re.compile(
+    r".+?(?:(?<!\bM[rs])(?<!\bMrs)(?<!\b[DS][rt])[.!?…]+[\"')]*\s+|\n+|\Z)", re.S
+)
+_SENTENCES = 2
+_AN_ASIDE = 3
+_PARTICULAR = re.compile(r"(?<=[\w,:;] )[\"']?[A-Z][a-z]+|(?<=\.\.\. )[A-Z][a-z]+|\d+")
+_GUESSES = re.compile(r"\b(?:i bet|guess(?:ing)?|let's say|probably|must be|i'd say)\b", re.I)
+_ADMITS = re.compile(
+    r"(?:never|n't|\bnot)(?: \w+){0,2} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
+    r"|(?:n't|\bnot) (?:even )?(?:know|remember|recall)|no (?:idea|clue)|news to me"
+    r"|how (?:would|should) i know|first i(?:'ve| have)? hear",
+    re.I,
+)
+_OWNED = re.compile(r"\bmy (\w{3})", re.I)
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a reply must say, and may say."""
+
+    vocabulary: frozenset[str]
+    """All the words that she was given."""
+    question: str
+    answer: frozenset[str]
+    """The stems of which she must give one. With none, she must admit that she was not told."""
+    otherwise: str
+    """Her words if the model fails at that."""
+
+    def kept(self, text: str, *, finished: bool) -> str:
+        """Its sentences that make nothing up. There are none until one of them answers."""
+        kept = "".join(filter(self._is_sound, _sentences(text, finished=finished))).rstrip()
+        is_answer = self.answer.intersection(terms(words(kept))) if self.answer else _admits(kept)
+        return kept if is_answer else ""
+
+    def _is_sound(self, sentence: str) -> bool:
+        named = (word for found in _PARTICULAR.findall(sentence) for word in words(found))
+        theirs = set(_OWNED.findall(self.question.lower()))
+        is_taken_for_hers = not theirs.isdisjoint(_OWNED.findall(sentence.lower()))
+        is_off = _admits(sentence) if self.answer else _GUESSES.search(sentence)
+        return all(map(self._is_given, named)) and not (is_taken_for_hers or is_off)
+
+    def _is_given(self, word: str) -> bool:
+        # "kavyas 16" gives her Kavya, and 07700900461 gives her 07700 900461.
+        is_in_a_number = word.isdigit() and any(word in each for each in self.vocabulary)
+        return word in self.vocabulary or f"{word}s" in self.vocabulary or is_in_a_number
+
+
+def vocabulary(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(words(" ".join(texts)))
+
+
+def is_enough(text: str, *, has_answered: bool) -> bool:
+    """After two full sentences she embroiders, and after four she will not get to the answer."""
+    full = [each for each in _sentences(text, finished=False) if len(each.split()) > _AN_ASIDE]
+    return len(full) >= (_SENTENCES if has_answered else 2 * _SENTENCES)
+
+
+def whole_sentences(text: str) -> str:
+    return "".join(_sentences(text, finished=False)).rstrip()
+
+
+def _sentences(text: str, *, finished: bool) -> list[str]:
+    sentences = _SENTENCE.findall(text)
+    return sentences if finished else sentences[:-1]
+
+
+def _admits(text: str) -> bool:
+    return bool(_ADMITS.search(text.replace("’", "'")))
