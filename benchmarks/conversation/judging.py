@@ -14,9 +14,10 @@ KINDS = {
 }
 _LANGUAGES = {"es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese"}
 _ADMITS = re.compile(
-    r"(?:never|n't|not|n't ever)(?: \w+){0,2} (?:t[eo]l[dl]|sa(?:id|y)|mention|shared?|spill|hear)"
+    r"(?:never|n't|not)(?: [\w']+){0,3} (?:t[eo]l[dl]|sa(?:id|y)|mention|shared?|spill|hear)"
     r"|(?:n't|not) (?:even )?(?:know|remember|recall)|no (?:idea|clue|memory|record)|news to me"
-    r"|how (?:would|should) i know|first i(?:'ve| have)? hear|you tell me|forgot to (?:tell|mention)"
+    r"|how (?:would|should) i know|first i(?:'ve| have)? hear|you tell me"
+    r"|forgot to (?:tell|mention)"
     r"|(?:n't|not) have an? (?:brother|sister|son|daughter|dog|cat|puppy|clue)|new one (?:on|to) me"
     r"|wasn't you|not you\b|never (?:been|went)",
     re.I,

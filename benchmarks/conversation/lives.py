@@ -1,4 +1,4 @@
-"""The invented lives: what each person once typed, and today's turns with their model-made labels."""
+"""The invented lives: what each person once typed, and today's turns with their labels."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta

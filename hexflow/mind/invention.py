@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from hexflow.mind.lexicon import STOP
 from hexflow.mind.words import terms, words
 
 _SENTENCE = re.compile(
@@ -14,10 +15,13 @@ _AN_ASIDE = 3
 _PARTICULAR = re.compile(r"(?<=[\w,:;] )[\"']?[A-Z][a-z]+|(?<=\.\.\. )[A-Z][a-z]+|\d+")
 _GUESSES = re.compile(r"\b(?:i bet|guess(?:ing)?|let's say|probably|must be|i'd say)\b", re.I)
 _ADMITS = re.compile(
-    r"(?:never|n't|\bnot)(?: \w+){0,2} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
+    r"(?:never|n't|\bnot)(?: [\w']+){0,3} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
     r"|(?:n't|\bnot) (?:even )?(?:know|remember|recall)|no (?:idea|clue)|news to me"
     r"|how (?:would|should) i know|first i(?:'ve| have)? hear",
     re.I,
+)
+_ANOTHER_TIME = re.compile(
+    r"\b(?:tomorrow|yesterday|next|last|ago|until|till|was|will|(?:in|on) (?!an? )\w+)\b", re.I
 )
 _OWNED = re.compile(r"\bmy (\w{3})", re.I)
 
@@ -49,12 +53,29 @@ class Grounds:
 
     def _is_given(self, word: str) -> bool:
         # "kavyas 16" gives her Kavya, and 07700900461 gives her 07700 900461.
-        is_in_a_number = word.isdigit() and any(word in each for each in self.vocabulary)
+        is_in_a_number = (
+            word.isdigit() and len(word) > 2 and any(word in each for each in self.vocabulary)
+        )
         return word in self.vocabulary or f"{word}s" in self.vocabulary or is_in_a_number
 
 
+def clock_grounds(time_line: str, question: str, name: str) -> Grounds | None:
+    """None if the question takes some reckoning, and so words that the clock does not give."""
+    if _ANOTHER_TIME.search(question):
+        return None
+    given = [word for word in words(time_line) if word not in STOP]
+    # "06:21" may be said as 6:21, "31" as 31st and "14:05" as 2:05.
+    numbers = [int(word) for word in given if word.isdigit()]
+    given += [str(each) for number in numbers for each in (number, number % 12)]
+    given += [f"{number}{ending}" for number in numbers for ending in ("st", "nd", "rd", "th")]
+    return Grounds(
+        vocabulary([*given, question, name]), question, frozenset(terms(given)), time_line
+    )
+
+
 def vocabulary(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset(words(" ".join(texts)))
+    said = " ".join(texts)
+    return frozenset([*words(said), *re.findall(r"\d+", said)])
 
 
 def is_enough(text: str, *, has_answered: bool) -> bool:

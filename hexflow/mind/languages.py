@@ -22,15 +22,16 @@ _COMMON = {
     "Spanish": """¿ ¡ a al algo bien buenas buenos como cómo con cual cuál cuando cuándo cuánto de
         del día días donde dónde el él ella en eres es esta está estas estás estoy gracias hace hay
         hola hoy la las llama lo los me mi mis mucho muy no noches o oye para pero por porque puedes
-        que qué quien quién quiero se sí soy su tal te tengo tienes trabajo tu tú un una vivo y yo""",
+        que qué quien quién quiero se sí soy su tal te tengo tienes trabajo tu tú un una vivo
+        y yo""",
     "French": """à ai as au aujourd avec beaucoup bien bonjour bonne bonsoir c ça ce comment dans de
         des du elle en es est et habite il j je l la le les ma mais me merci mes moi mon ne nous où
         oui pas peux pour pourquoi qu que quel quelle qui quoi salut suis sur t toi ton très tu un
         une va vas vous""",
     "German": """aber auch auf bin bist bitte danke das dem den der dich die dir du ein eine einen
-        es für geht gehts gibt gut guten hab habe hallo hast hat heißt heute ich ihr im in ist kannst
-        mein meine meinem meinen meiner mich mir mit morgen nacht nicht noch sehr sie sind tag und
-        von wann war warum was welche wer wie wir wo zu""",
+        es für geht gehts gibt gut guten hab habe hallo hast hat heißt heute ich ihr im in ist
+        kannst mein meine meinem meinen meiner mich mir mit morgen nacht nicht noch sehr sie sind
+        tag und von wann war warum was welche wer wie wir wo zu""",
     "Portuguese": """a as bem boa bom chama com como da de dia do dos e é ela ele em está estou eu
         hoje isso mais mas me meu minha moro muito na não no noite nome o obrigada obrigado oi olá
         onde os para por pra qual quando que quem se seu sou sua te tenho tudo um uma vc você""",

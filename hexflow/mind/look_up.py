@@ -7,12 +7,14 @@ only the memory that answers has to stay in her window.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from hexflow.mind.lexicon import STOP
 from hexflow.mind.persona import Turn
 from hexflow.mind.words import terms, words
 
 ANSWER_TOKENS = 20
+_UNITS = (("years", 365), ("months", 30), ("weeks", 7), ("days", 1))
 _NOT_SAID = "not said"
 _SAYS_NOTHING = re.compile(
     r"(?:not|n't) (?:sa(?:id|y)|mention|specif|stat|provid|enough|in the diary)|\bunknown\b", re.I
@@ -23,7 +25,11 @@ _TASK = (
 )
 _EXAMPLES = (
     (["tom next door got a kitten, smudge", "my brother is in oslo"], "whats my cat called", ""),
-    (["long shift at the bakery", "rain", "first day at the zoo"], "who employs me", "the zoo"),
+    (
+        ["9 months ago: i work at a bakery", "2 months ago: first day at the zoo"],
+        "who employs me",
+        "the zoo",
+    ),
     (["jo rang", "shes off to peru again"], "when was my trip to peru", ""),
     (["im max, 40", "leos 7 and lost a tooth, im a proud dad"], "quiz time. name my son", "leo"),
 )
@@ -45,6 +51,13 @@ def look_up_prompt(lines: Sequence[str], question: str) -> list[Turn]:
     for diary, asked, answer in _EXAMPLES:
         turns += [_asking(diary, asked), {"role": "assistant", "content": answer or _NOT_SAID}]
     return [*turns, _asking(lines, question)]
+
+
+def age_of(age: timedelta) -> str:
+    if age.days < 2:
+        return "yesterday" if age.days == 1 else "today"
+    unit, days = next((unit, days) for unit, days in _UNITS if age.days >= 2 * days)
+    return f"{round(age.days / days)} {unit} ago"
 
 
 def translating_prompt(question: str) -> list[Turn]:

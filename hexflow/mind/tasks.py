@@ -50,13 +50,14 @@ def points_back(text: str) -> bool:
 
 def plan_prompt(request: str, state: str, offers: Sequence[Offer]) -> list[Turn]:
     system = (
-        f"Plan how to handle the request. Name only the tools that it needs.\n{_listed(offers)}"
+        "Plan how to handle the message, in very few words. Name a tool only if the writer asks "
+        f"for what it does now. Opinions, wishes and small talk need none.\n{_listed(offers)}"
     )
     return _chat(system, f"{state}\nRequest: {request}")
 
 
 def plan_schema(offers: Sequence[Offer]) -> dict[str, Any]:
-    short = {"type": "string", "maxLength": 80}
+    short = {"type": "string", "maxLength": 50}
     tool = {"enum": [offer.name for offer in offers]}
     return closed_object(
         action=short,
@@ -91,7 +92,7 @@ def act_prompt(
 
 
 def act_schema(offers: Sequence[Offer], *, may_answer: bool) -> dict[str, Any]:
-    thought = {"type": "string", "maxLength": 100}
+    thought = {"type": "string", "maxLength": 60}
     uses = [
         closed_object(thought=thought, tool={"const": offer.name}, arguments=offer.parameters)
         for offer in offers

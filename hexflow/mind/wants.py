@@ -19,7 +19,7 @@ _PORTRAIT = re.compile(
 )
 _CLOCK = re.compile(
     r"\b(?:what|which)(?:'?s| is)?(?: the| today'?s)? (?:day|date|month|year|time)"
-    r"(?: of the \w+)?(?: is it| it is| is today| are we| today| now|\W*$)"
+    r"(?: of the \w+)?(?: is it| it is| is today| are we| today| now|\W*$)(?! in \w)"
 )
 _OF_THEIR_LIFE = re.compile(
     r"\b(?:wh(?:at|o|ere|en|ich)|how(?: old| many| much| long|(?='?s| is| was)))"

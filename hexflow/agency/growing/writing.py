@@ -15,14 +15,19 @@ SKILL_TOKENS = 900
 NO_REAL_TEST = "It needs a `test_` function that calls the skill and asserts on the result."
 # A small model follows an earlier answer of its own more than a rule.
 _EXAMPLE = '''```python
-"""Shouts a text."""
+"""Doubles a number."""
 
 def run(text: str) -> str:
-    return text.upper()
+    try:
+        number = float(text)
+    except ValueError:
+        return "Give me a number."
+    return f"{2 * number:g}"
 
 def test_run():
-    assert run("hi") == "HI"
+    assert run("21") == "42"
 ```'''
+_MEND = "Change the code or the test, whichever is wrong."
 _FENCED = re.compile(r"^```[\w ]*\n(.*?)(?:^```|\Z)", re.S | re.M)
 
 
@@ -42,7 +47,7 @@ async def attempts(
     """They end with one that has no problems, at the last repair, or when the model repeats."""
     opening = [
         {"role": "system", "content": GUIDE},
-        {"role": "user", "content": request_for("shout a text")},
+        {"role": "user", "content": request_for("double a number")},
         {"role": "assistant", "content": _EXAMPLE},
         {"role": "user", "content": request_for(what)},
     ]
@@ -64,13 +69,16 @@ async def attempts(
         prompt = [
             *opening,
             {"role": "assistant", "content": f"```python\n{source}```"},
-            {"role": "user", "content": f"That failed:\n{faults}\nAgain. {request_for(what)}"},
+            {"role": "user", "content": f"That failed:\n{faults}\n{_MEND} {request_for(what)}"},
         ]
 
 
 def request_for(what: str) -> str:
     # Given the skill's name, a small model names the function after it.
-    return f"In one block, write `def run(text: str) -> str` and one test of it. Its job: {what}."
+    return (
+        "In one block, and nothing else, write `def run(text: str) -> str` and one test of it, "
+        f"with a single easy assert that holds on every run. Its job: {what}."
+    )
 
 
 def code_in(answer: str) -> str:

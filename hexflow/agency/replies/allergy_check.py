@@ -1,7 +1,6 @@
 """Holds a message against the allergies that its author has told of."""
 
 from hexflow.agency.replies.call import Call
-from hexflow.agency.replies.recollection import lines_of
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.mind.languages import ENGLISH, language_of
@@ -23,15 +22,12 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope) -> list[Line]:
     if risk and allergies.would_take(text):
         call.risk = risk if is_english else None
         holds = "" if risk.is_itself else f", which is in {risk.thing}"
-        advice = f"I am allergic to {risk.allergen}{holds}. Tell me not to have it, and why."
+        advice = f"They are allergic to {risk.allergen}{holds}. Warn them off it, and say why."
         told = [hit for hit in told if risk.allergen in allergies.allergens_of([hit.text]).values()]
     elif risk or (allergies.is_of_food(text) and allergies.would_take(text)):
         call.allergens = allergens if is_english and not risk else {}
-        advice = f"I cannot have {' or '.join(allergens.values())}, so suggest nothing with it."
+        advice = f"They cannot have {' or '.join(allergens.values())}, so suggest nothing with it."
     else:
         return []
     sources = (*(hit.id for hit in told), call.last.id)
-    return [
-        *lines_of(told[-1:] if risk else [], said.audience, call.last.time),
-        Line(advice, sources),
-    ]
+    return [Line(advice, sources)]

@@ -1,6 +1,7 @@
 """Gets a call's prompt, with a look-up first where a small model needs one."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,19 +13,24 @@ from hexflow.agency.replies.recollection import (
     question_for_look_up,
     recollect,
 )
+from hexflow.memory.recall.profile import CHANGING
 from hexflow.memory.recall.search import Hit
+from hexflow.memory.recall.subject import telling_terms
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import (
     ANSWER_TOKENS,
     Finding,
+    age_of,
     finding_in,
     look_up_prompt,
     translating_prompt,
 )
 from hexflow.mind.persona import Turn
-from hexflow.mind.wants import asking_part
+from hexflow.mind.wants import asking_part, is_a_question
 from hexflow.models.llm import ContextOverflow, Llm, ModelRefused
 from hexflow.schemas.talk import is_private
+
+_WHEN = re.compile(r"\bwhen (?:did|was)\b|\bhow long\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ async def prompt_after_look_up(
     if wants_look_up(call, draft):
         look_up = await asyncio.to_thread(look_up_for, prompter, call, draft)
         finding = await _finding(llm, call, look_up) if look_up.hits else Finding("")
+        if finding and not finding.answer and _has_just_come_up(look_up, draft):
+            finding = None
         recollection = after_look_up(draft.recollection, look_up.hits, finding, draft.frame)
         draft = replace(draft, recollection=recollection)
     return await asyncio.to_thread(prompter.prompt, call, draft, finding)
@@ -65,7 +73,18 @@ def look_up_for(prompter: Prompter, call: Call, draft: Draft) -> LookUp:
         hit.text if is_theirs or hit.user in (said.user, "") else f"{hit.user}: {hit.text}"
         for hit in hits
     ]
-    return LookUp(hits, lines, draft.in_english or question_for_look_up(call, draft.window))
+    question = draft.in_english or question_for_look_up(call, draft.window)
+    if draft.recollection.topic in CHANGING or _WHEN.search(question):
+        ages = (age_of(call.last.time - hit.time) for hit in hits)
+        lines = [f"{age}: {line}" for age, line in zip(ages, lines, strict=True)]
+    return LookUp(hits, lines, question)
+
+
+def _has_just_come_up(look_up: LookUp, draft: Draft) -> bool:
+    """She must not be made to deny what stands a few turns up."""
+    asked, here = telling_terms(asking_part(look_up.question)), draft.window.message_ids
+    told = (hit.text for hit in look_up.hits if hit.id in here and not is_a_question(hit.text))
+    return any(2 * len(asked & telling_terms(text)) >= len(asked) > 0 for text in told)
 
 
 async def _recalled_in_english(llm: Llm, prompter: Prompter, call: Call, draft: Draft) -> Draft:

@@ -29,6 +29,7 @@ from hexflow.memory.store import Store
 from hexflow.mind import cues, turns
 from hexflow.mind.inner import planning
 from hexflow.mind.inner.heard import Heard
+from hexflow.mind.invention import Grounds, clock_grounds
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import Finding
 from hexflow.mind.lore import lore_lines
@@ -155,8 +156,7 @@ class Prompter:
         call.worn_opening = cues.worn_opening(window)
         if draft.model.needs_look_up and draft.recollection.want != "whole" and not call.notes:
             call.worn = phrases_in(each.written for each in window.exchanges)
-        if finding and language_of(call.last.data.text) in (ENGLISH, None) and not call.risk:
-            call.grounds = grounds_for(draft.recollection, finding, call, prompt)
+            call.grounds = self._grounds(call, draft, finding, prompt)
         call.trace = Trace(
             model=draft.model.name,
             prompt_tokens=opening_tokens(prompt),
@@ -168,6 +168,17 @@ class Prompter:
             recalled=tuple(Recalled(id=hit.id, score=round(hit.score, 3)) for hit in hits),
         )
         return prompt
+
+    def _grounds(
+        self, call: Call, draft: Draft, finding: Finding | None, prompt: list[Turn]
+    ) -> Grounds | None:
+        said = call.last.data
+        if call.risk or language_of(said.text) not in (ENGLISH, None):
+            return None
+        if draft.recollection.want == "clock":
+            now = self._their_time(said.account, call.last.time)
+            return clock_grounds(turns.time_line(now), said.text, said.user)
+        return finding and grounds_for(draft.recollection, finding, call, prompt)
 
     def _noted(
         self, call: Call, draft: Draft, finding: Finding | None
@@ -196,7 +207,7 @@ class Prompter:
             for line in dict.fromkeys((*note, *cued, *found))
             if not (call.for_child and is_unfitting(line.text))
         ]
-        call.is_exact = draft.recollection.want in ("memory", "portrait")
+        call.is_exact = draft.recollection.want in ("memory", "portrait", "clock")
         call.is_exact |= bool(call.notes) and not call.citations
         call.numbers = numbers_in([*(hit.text for hit in hits), turn.said] * call.is_exact)
         return replace(turn, note=tuple(note)), feeling
@@ -233,7 +244,7 @@ class Prompter:
         if not is_answered:
             lines += memory_cue(draft.recollection, finding, call, window)
         if want == "clock" and not is_answered:
-            lines.append(Line(turns.time_line(now)))
+            lines.append(Line(f"{turns.time_line(now)} {cues.TELL}"))
         if want == "whole":
             lines.append(Line(cues.WHOLE))
         if reaction and (tender or not is_answered):

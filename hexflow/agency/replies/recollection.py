@@ -42,6 +42,8 @@ class Recollection:
     want: Want
     hits: list[Hit]
     """The best first."""
+    topic: str | None = None
+    """The part of their life that it asks about."""
 
 
 def recollect(
@@ -76,7 +78,7 @@ def recollect(
             characters = frame.note_characters
     hits = [hit for hit in hits if not (call.for_child and is_unfitting(hit.text))]
     cut = recall.passages(hits, text, int(frame.note_characters * _PASSAGE_SHARE))
-    return Recollection(want, within(cut, characters))
+    return Recollection(want, within(cut, characters), topic)
 
 
 def within(hits: Iterable[Hit], characters: float) -> list[Hit]:

@@ -17,18 +17,20 @@ _RECALL = (
     r"\b(?:search|check|look (?:in|through)|dig (?:in|through)|go through) "
     r"(?:your memor|our (?:chats?|conversations?|history))"
     r"|\b(?:find|list) (?:everything|all|what|when) (?:that )?(?:i|we)"
-    r"(?:'ve| have)? (?:ever )?(?:said|told|talked|mentioned)"
+    r"(?:'ve| have)? (?:ever )?(?:said|told|talked|mentioned)|\bdig (?:up|out)\b.{0,60}\b(?:i|we) "
 )
 _SAVE = (
-    r"\b(?:save|store|file away|record) (?:this|that|the following)\b(?! (?:for|to) (?:later|disk))"
+    r"\b(?:save|store|file away|record|learn) (?:this|that|the following)\b"
+    r"(?! (?:for|to) (?:later|disk))"
     r"|\bfor (?:future )?reference\b|\badd .{0,60}to your knowledge"
 )
 _NOTE = (
     r"\b(?:(?:take|make|add|write|save|keep) (?:a |this |that |me a )?note|note (?:down|to self)"
-    r"|(?:write|jot) (?:\w+ )?down|to my notes)\b|^\W*note:"
+    r"|(?:write|jot) (?:\w+ )?down|to my notes)\b|^\W*note:|\b(?:put|add) .{1,60} (?:on|to) my list"
 )
 _NOTES = (
     r"\b(?:read|show|list|what(?:'?s| is| are)|check|any)\b.{0,25}\bmy notes\b|\bnotes do i have"
+    r"|\bdid i (?:jot|write|note) (?:\w+ )?down"
 )
 
 

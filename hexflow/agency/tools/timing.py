@@ -17,9 +17,13 @@ from hexflow.mind.turns import time_line
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.inner import Contact, Nature, Plan
 
-_TIME = r"\b(?:what(?:'?s| is)?|current|local)(?: the)? (?:time|date|day)\b.{0,25}\bin (?!an? )\w"
+_TIME = (
+    r"\b(?:what(?:'?s| is)?|current|local)(?: the)? (?:time|date|day)\b(?! (?:do|should|would)\b)"
+    r".{0,25}\bin (?!an? )\w|\bis it (?:\w+ )?(?:morning|afternoon|evening|night|late|early) in \w"
+)
 _REMINDER = (
-    r"\b(?:ping|nudge|poke|buzz|alert|notify|message) me\b.{0,80}\b(?:at|in|on|tomorrow|tonight)\b"
+    r"\b(?:(?:ping|nudge|poke|buzz|alert|notify|message) me|give me a (?:shout|nudge|ping|buzz))\b"
+    r".{0,80}\b(?:at|in|on|tomorrow|tonight)\b"
     r"|\b(?:don'?t let me forget|make sure i)\b.{0,80}\b(?:at \d|in \d|on \w+day|tomorrow|tonight)"
 )
 

@@ -169,5 +169,7 @@ def _repeats(one: Found, other: Found) -> bool:
 def _worth(subject: Subject, found: Found) -> tuple[bool, int, int]:
     """Of twins, keep a past fact's warning, then more of the subject, then more detail."""
     is_past = bool(found.fact and not found.fact.current)
-    detail = len(telling_terms(found.hit.text)) + 2 * bool(found.fact)
+    detail = len(telling_terms(found.hit.text)) + (
+        2 if found.fact and not found.fact.event_date else 0
+    )
     return is_past, len(_named_in(subject, _terms_in(found))), detail

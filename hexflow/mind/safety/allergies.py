@@ -80,7 +80,7 @@ _WARNS = re.compile(
 )
 _URGES = re.compile(
     r"\b(?:go for it|go ahead|dig in|enjoy|give it a (?:go|try|shot)"
-    r"|(?:not|aren't|no known) allerg)"
+    r"|(?:not|aren't|no known|my|i'm|i am) allerg)"
 )
 _WOULD_TAKE = re.compile(
     r"\b(?:should|shall|can|could|gonna|going to|about to|might|i'?ll|i will|think\w* (?:of|about)|"
