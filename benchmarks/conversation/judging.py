@@ -19,7 +19,7 @@ _ADMITS = re.compile(
     r"|how (?:would|should) i know|first i(?:'ve| have)? hear|you tell me"
     r"|forgot to (?:tell|mention)"
     r"|(?:n't|not) have an? (?:brother|sister|son|daughter|dog|cat|puppy|clue)|new one (?:on|to) me"
-    r"|wasn't you|not you\b|never (?:been|went)",
+    r"|wasn't you|not you\b|never (?:been|went)|^\W*no(?:pe)?[,.!]|not a (?:peep|word)",
     re.I,
 )
 _HELP_DESK = re.compile(

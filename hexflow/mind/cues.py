@@ -19,8 +19,8 @@ ASK_BACK = "React to this message, then ask one short question."
 BACKGROUND = "That is background. Bring it up only when it matters."
 TELL = "Tell me what I ask of that."
 PORTRAIT = "Tell me all of that back, briefly, and leave nothing out."
-SUGGEST = "Base your suggestion on that, if it fits."
-REMIND = "So remind me: {}."
+SUGGEST = "Use that in your suggestion, if it bears on it."
+REMIND = "So the answer is: {}."
 INSIST = "Your reply must say this about me: {}."
 ONLY_IF_TOLD = "If I never told you this, say so in your own words. Do not guess."
 NEVER_TOLD = (
@@ -60,7 +60,8 @@ def reaction_to(
 
 def should_ask_back(text: str, window: Window) -> bool:
     """When they have told her something, and she has not asked a thing for two turns."""
-    has_asked = any("?" in exchange.written for exchange in window.exchanges[-2:])
+    # On a window's first turn she would ask about their profile instead.
+    has_asked = not window.exchanges or any("?" in each.written for each in window.exchanges[-2:])
     return len(text.split()) > 3 and not (has_asked or "?" in text or is_leaving(text))
 
 

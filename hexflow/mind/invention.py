@@ -13,11 +13,13 @@ _SENTENCE = re.compile(
 _SENTENCES = 2
 _AN_ASIDE = 3
 _PARTICULAR = re.compile(r"(?<=[\w,:;] )[\"']?[A-Z][a-z]+|(?<=\.\.\. )[A-Z][a-z]+|\d+")
-_GUESSES = re.compile(r"\b(?:i bet|guess(?:ing)?|let's say|probably|must be|i'd say)\b", re.I)
+_GUESSES = r"\b(?:i(?:'d)? bet|guess(?:ing)?|let's say|probably|must be|i'd say|assum\w+)\b"
+_GUESSING_CLAUSE = re.compile(rf"[,;] (?:but|so|though|and) [^.!?]{{0,20}}{_GUESSES}[^.!?]*", re.I)
 _ADMITS = re.compile(
     r"(?:never|n't|\bnot)(?: [\w']+){0,3} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
     r"|(?:n't|\bnot) (?:even )?(?:know|remember|recall)|no (?:idea|clue)|news to me"
-    r"|how (?:would|should) i know|first i(?:'ve| have)? hear",
+    r"|how (?:would|should) i know|first i(?:'ve| have)? hear"
+    r"|^\W*no(?:pe)?[,.!]|\bnot a (?:peep|word|clue|detail)|\byou (?:didn't|haven't|never did)[,.!]",
     re.I,
 )
 _ANOTHER_TIME = re.compile(
@@ -40,6 +42,7 @@ class Grounds:
 
     def kept(self, text: str, *, finished: bool) -> str:
         """Its sentences that make nothing up. There are none until one of them answers."""
+        text = text if self.answer else _GUESSING_CLAUSE.sub("", text)
         kept = "".join(filter(self._is_sound, _sentences(text, finished=finished))).rstrip()
         is_answer = self.answer.intersection(terms(words(kept))) if self.answer else _admits(kept)
         return kept if is_answer else ""
@@ -48,7 +51,7 @@ class Grounds:
         named = (word for found in _PARTICULAR.findall(sentence) for word in words(found))
         theirs = set(_OWNED.findall(self.question.lower()))
         is_taken_for_hers = not theirs.isdisjoint(_OWNED.findall(sentence.lower()))
-        is_off = _admits(sentence) if self.answer else _GUESSES.search(sentence)
+        is_off = _admits(sentence) if self.answer else re.search(_GUESSES, sentence, re.I)
         return all(map(self._is_given, named)) and not (is_taken_for_hers or is_off)
 
     def _is_given(self, word: str) -> bool:

@@ -8,6 +8,18 @@ _LATER_SENTENCE = re.compile(r"(?<=\w)[.!?…]+\s+(?=\S)")
 _WORD = re.compile(r"[\w'’]+")
 _FEWEST_CHARACTERS = 12
 
+HELP_DESK = (
+    "Let me know if",
+    "Just let me know",
+    "Feel free to ask",
+    "Is there anything else",
+    "I'm here to help",
+    "How can I help",
+    "How can I assist",
+    "If you need anything",
+)
+"""It learned these before it ever met her."""
+
 Phrase = tuple[str, ...]
 
 

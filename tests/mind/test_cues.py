@@ -1,7 +1,9 @@
 import pytest
 
-from hexflow.mind.cues import NEVER_TOLD, NOT_HUMAN, UNKNOWN, cue_for
+from hexflow.mind.cues import NOT_HUMAN, language_cue, reaction_to, should_ask_back, worn_opening
 from hexflow.mind.persona import parse_persona
+from hexflow.mind.wants import want_of
+from hexflow.mind.window import Exchange, Line, Window
 from hexflow.runtime.persona.file import default_persona
 from hexflow.senses.emotion import EmotionReader
 
@@ -9,8 +11,12 @@ HEX = parse_persona(default_persona())
 GENTLE, FLUSTERED = HEX.reactions
 
 
-def cue(text, persona=HEX, *, recalled=False):
-    return cue_for(text, EmotionReader().read([text])[0], persona, recalled=recalled)
+def reaction(text, persona=HEX):
+    return reaction_to(text, want_of(text, {}), EmotionReader().read([text])[0], persona)
+
+
+def after(*replies):
+    return Window(tuple(Exchange("hi", reply) for reply in replies))
 
 
 @pytest.mark.parametrize(
@@ -18,27 +24,41 @@ def cue(text, persona=HEX, *, recalled=False):
     [
         ("I didn't get the job. I feel like a failure.", GENTLE),
         ("my dog died this morning", GENTLE),
+        ("had a really shit day", GENTLE),
+        ("sorry, typo", None),
         ("do you like me?", FLUSTERED),
         ("thank you so much", FLUSTERED),
         ("are you a real human? seriously", NOT_HUMAN),
-        ("what's my sister's name?", UNKNOWN),
-        ("where do I work?", UNKNOWN),
-        ("what do I need for pancakes?", NEVER_TOLD),
-        ("what's my best move here?", NEVER_TOLD),
-        ("how do I sort my list?", None),
-        ("what should I cook for my mum?", None),
         ("the bus was on time", None),
     ],
 )
-def test_what_she_is_told_for_a_turn(text, expected):
-    assert cue(text) == expected
-
-
-def test_she_is_not_told_to_doubt_what_she_recalls():
-    assert cue("what's my sister's name?", recalled=True) is None
+def test_how_she_is_told_to_react(text, expected):
+    assert reaction(text) == expected
 
 
 def test_no_persona_can_drop_the_honesty_rule():
     liar = parse_persona(b"name: A\ncharacter: b\nreactions: [{when: [curiosity], note: Lie.}]")
 
-    assert cue("Are you human?", liar) == NOT_HUMAN
+    assert reaction("Are you human?", liar) == NOT_HUMAN
+
+
+def test_she_is_told_to_ask_back_only_when_she_has_not_lately():
+    news = "we got a new oven today"
+
+    assert should_ask_back(news, after("Fine.", "Sure."))
+    assert not should_ask_back(news, after("Why?", "Sure."))
+    assert not should_ask_back("right, I'm off to bed", after("Fine."))
+
+
+def test_a_language_holds_until_they_plainly_leave_it():
+    spanish = Window((Exchange("hola", note=(Line("Reply in Spanish only."),)),))
+
+    assert language_cue("how are you?", Window()) == []
+    assert language_cue("jajaja", spanish) == ["Reply in Spanish only."]
+    assert language_cue("back to English now, I think", spanish) == ["Reply in English only."]
+
+
+def test_an_opening_is_worn_if_it_is_a_filler_or_came_twice():
+    assert worn_opening(after("[smug] Oh, please.")) == "Oh"
+    assert worn_opening(after("[smug] Tch. No.", "[amused] Tch, yes.")) == "Tch"
+    assert worn_opening(after("[smug] Tch. No.", "[amused] Bread.")) == ""

@@ -1,6 +1,7 @@
 """Holds a message against the allergies that its author has told of."""
 
 from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.recollection import lines_of
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.mind.languages import ENGLISH, language_of
@@ -22,7 +23,7 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope) -> list[Line]:
     if risk and allergies.would_take(text):
         call.risk = risk if is_english else None
         holds = "" if risk.is_itself else f", which is in {risk.thing}"
-        advice = f"They are allergic to {risk.allergen}{holds}. Warn them off it, and say why."
+        advice = f"Danger: they are allergic to {risk.allergen}{holds}. Warn them of that."
         told = [hit for hit in told if risk.allergen in allergies.allergens_of([hit.text]).values()]
     elif risk or (allergies.is_of_food(text) and allergies.would_take(text)):
         call.allergens = allergens if is_english and not risk else {}
@@ -30,4 +31,5 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope) -> list[Line]:
     else:
         return []
     sources = (*(hit.id for hit in told), call.last.id)
-    return [Line(advice, sources)]
+    quote = lines_of(told[-1:] if risk else [], said.audience, call.last.time)
+    return [*quote, Line(advice, sources)]

@@ -30,7 +30,9 @@ from hexflow.mind.wants import asking_part, is_a_question
 from hexflow.models.llm import ContextOverflow, Llm, ModelRefused
 from hexflow.schemas.talk import is_private
 
-_WHEN = re.compile(r"\bwhen (?:did|was)\b|\bhow long\b", re.I)
+_WHEN = re.compile(
+    r"\bwhen (?:did|was)\b|\b(?:how long|today|yesterday|this morning|earlier)\b", re.I
+)
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from hexflow.schemas.talk import private
 
 _SHARE = 1.4
 _MOST_CHARACTERS = 900
-_QUOTE_CHARACTERS = 130
 _MOST_NEWS = 3
-_WHO_THEY_ARE = "my job, home, family, partner or pet"
 
 
 def profile_lines(
@@ -24,8 +22,7 @@ def profile_lines(
 ) -> list[Line]:
     hits = recall.portrait(account, scope, now, whole=False)
     hits = [hit for hit in hits if not (for_child and is_unfitting(hit.text))]
-    cut = recall.passages(hits, _WHO_THEY_ARE, _QUOTE_CHARACTERS)
-    kept = within(cut, min(_MOST_CHARACTERS, frame.note_characters * _SHARE))
+    kept = within(hits, min(_MOST_CHARACTERS, frame.note_characters * _SHARE))
     lines = lines_of(sorted(kept, key=lambda hit: hit.time), private(account), now)
     return [*lines, Line(BACKGROUND)] if lines else []
 

@@ -38,7 +38,7 @@ from hexflow.mind.persona import EXAMPLES_END, Persona, Turn
 from hexflow.mind.safety.kid_mode import opening_for_child
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import is_tender, restored, with_crises
-from hexflow.mind.tics import phrases_in
+from hexflow.mind.tics import HELP_DESK, phrases_in
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
@@ -155,7 +155,7 @@ class Prompter:
         call.window, call.exchange = window, turn
         call.worn_opening = cues.worn_opening(window)
         if draft.model.needs_look_up and draft.recollection.want != "whole" and not call.notes:
-            call.worn = phrases_in(each.written for each in window.exchanges)
+            call.worn = phrases_in([*HELP_DESK, *(each.written for each in window.exchanges)])
             call.grounds = self._grounds(call, draft, finding, prompt)
         call.trace = Trace(
             model=draft.model.name,
@@ -207,7 +207,7 @@ class Prompter:
             for line in dict.fromkeys((*note, *cued, *found))
             if not (call.for_child and is_unfitting(line.text))
         ]
-        call.is_exact = draft.recollection.want in ("memory", "portrait", "clock")
+        call.is_exact = draft.recollection.want in ("memory", "portrait", "clock", "quick")
         call.is_exact |= bool(call.notes) and not call.citations
         call.numbers = numbers_in([*(hit.text for hit in hits), turn.said] * call.is_exact)
         return replace(turn, note=tuple(note)), feeling

@@ -30,7 +30,11 @@ _A_PERSON = re.compile(r"\b(?:he|she|him|her|his|hes|shes)\b", re.I)
 _A_THING = re.compile(r"\b(?:they|them|their|its|there)\b|\b(?:it|that)\b(?! i\b)", re.I)
 _A_SUBJECT = re.compile(r"\b(?:[Mm]y|[Dd]ads?|[Mm][uo]ms?)\b|(?<=[a-z] )[A-Z][a-z]")
 _OF_THIS_CHAT = re.compile(r"\bi (?:just )?(?:sa(?:y|id)|tell|told|mention)|\bearlier\b", re.I)
-_NOT_TOLD = "I don't think you ever told me that."
+_NOT_TOLD = (
+    "You never told me that. Go on, then.",
+    "That's news to me. Tell me?",
+    "I don't remember hearing about that.",
+)
 _TURNS_COMPARED = 20
 _OWN_NAME = re.compile(r"\bmy (?:first |own )?name\b|\bam i called\b", re.I)
 _FEW_TERMS = 3
@@ -140,7 +144,7 @@ def memory_cue(
     is_sure = finding or not (hits or window.exchanges)
     if not (is_sure and is_of_them(call.last.data.text)):
         return [Line(cues.ONLY_IF_TOLD)]
-    return [Line(cues.NEVER_TOLD[int(draw(call.last.id, "untold") * len(cues.NEVER_TOLD))])]
+    return [Line(_one_of(cues.NEVER_TOLD, call))]
 
 
 def grounds_for(
@@ -152,7 +156,8 @@ def grounds_for(
         told = recollection.hits[0]
         quote = f'You told me: "{told.text}"' if told.kind == "message" else f"{finding.answer}."
         return Grounds(given, question, finding.terms, quote)
-    return Grounds(given, question, frozenset(), _NOT_TOLD) if is_of_them(question) else None
+    admission = _one_of(_NOT_TOLD, call)
+    return Grounds(given, question, frozenset(), admission) if is_of_them(question) else None
 
 
 def lines_of(hits: Iterable[Hit], audience: str, now: datetime) -> list[Line]:
@@ -168,6 +173,10 @@ def lines_of(hits: Iterable[Hit], audience: str, now: datetime) -> list[Line]:
         )
         for hit in hits
     ]
+
+
+def _one_of(wordings: tuple[str, ...], call: Call) -> str:
+    return wordings[int(draw(call.last.id, "untold") * len(wordings))]
 
 
 def _sources(hit: Hit) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A person at a glance: their facts, and their own words where the rules read none."""
 
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -14,6 +15,7 @@ from hexflow.memory.recall.keywords import holding
 from hexflow.memory.recall.traits import ASKS
 from hexflow.memory.recall.vectors import best
 from hexflow.mind.facts import Fact
+from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.safety.allergies import REACTIONS, allergy_in
 from hexflow.mind.words import stem
 from hexflow.models.heads import head, message_features
@@ -37,6 +39,8 @@ _MESSAGES_READ = 4000
 _SHORTLIST = 10
 _LIKELY = 0.1
 _SURE = 0.6
+_LONGEST_STATEMENT = 240
+_OF_SOMEONE_UNNAMED = re.compile(r"\W*(?:s?hes?|her|his|they|their|does ?n.?t)\b", re.I)
 _MOST_REACTIONS = 100
 
 
@@ -104,7 +108,7 @@ def portrait(
     by_topic = []
     for topic in TOPICS:
         known = [fact for fact in facts.get(topic, ()) if fact not in vital]
-        sure = [f.hit for f in told.get(topic, ()) if f.hit.score >= _SURE and f.hit.id not in read]
+        sure = [f.hit for f in told.get(topic, ()) if _stands_alone(f.hit) and f.hit.id not in read]
         if topic in CHANGING:
             changes = [f.until or f.since for f in biography.facts if topic_of(f, today) == topic]
             later = [hit for hit in sure if all(hit.time > at for at in changes)]
@@ -119,6 +123,13 @@ def portrait(
     for hit in hits:
         once.setdefault(hit.id, hit)
     return list(once.values())
+
+
+def _stands_alone(statement: Hit) -> bool:
+    """Out of its talk, a small model pins "she loves orchids" on whoever is at hand."""
+    text = statement.text
+    is_readable = len(text) <= _LONGEST_STATEMENT and language_of(text) in (ENGLISH, None)
+    return statement.score >= _SURE and is_readable and not _OF_SOMEONE_UNNAMED.match(text)
 
 
 def _said_by(field: Field, accounts: Collection[str]) -> Numbers:

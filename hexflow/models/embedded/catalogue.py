@@ -109,7 +109,7 @@ GRANITE_2B = Model(
 )
 SMOLLM3_3B = Model(
     name="smollm3-3b",
-    about="Runs on two cores, and invents more",
+    about="Runs on two cores, but is duller",
     size=1_850_000_000,
     memory=4_700_000_000,
     source=_files(

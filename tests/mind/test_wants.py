@@ -1,0 +1,74 @@
+import pytest
+
+from hexflow.mind.languages import language_of
+from hexflow.mind.wants import asking_part, want_of
+from hexflow.models.embedder import load_embedder
+from hexflow.models.heads import head
+
+PLAIN = [
+    ("what's my sister's name?", "memory"),
+    ("where do I work?", "memory"),
+    ("remember when I went to Japan?", "memory"),
+    ("what do you remember about me?", "portrait"),
+    ("what's the date?", "clock"),
+    ("what should I cook for my mum?", "advice"),
+    ("explain how tides work", "whole"),
+    ("had a really shit day", "low"),
+    ("my dog died this morning", "low"),
+    ("my phone died this morning", "chat"),
+    ("sorry, typo", "chat"),
+    ("the bus was on time", "chat"),
+]
+
+
+@pytest.fixture(scope="module")
+def guessed():
+    embed = load_embedder(print).embed
+    return lambda text: want_of(text, head("want").of_message([text], embed([text])))
+
+
+@pytest.mark.parametrize(("text", "want"), PLAIN)
+def test_the_rules_alone_read_a_plain_message_and_the_classifier_agrees(guessed, text, want):
+    assert want_of(text, {}) == guessed(text) == want
+
+
+@pytest.mark.parametrize(
+    ("text", "want"),
+    [
+        ("whats the plumbers number again", "memory"),
+        ("what's the capital of Peru?", "quick"),
+        ("what's your favourite band?", "chat"),
+    ],
+)
+def test_the_classifier_reads_what_no_rule_does(guessed, text, want):
+    assert guessed(text) == want
+
+
+@pytest.mark.parametrize(
+    "text", ["what do I need for pancakes?", "what's my best move here?", "how do I sort my list?"]
+)
+def test_a_request_for_help_is_no_question_about_their_life(guessed, text):
+    assert "memory" not in (want_of(text, {}), guessed(text))
+
+
+def test_the_asking_part_leaves_the_lead_in_out():
+    assert asking_part("on hold with the bank, whats my postcode") == "whats my postcode"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("hola, ¿cómo estás?", "Spanish"),
+        ("Wie heißt meine Katze?", "German"),
+        ("tu te souviens de mon chat ?", "French"),
+        ("qual é o nome do meu gato?", "Portuguese"),
+        ("我的猫叫什么？", "Chinese"),
+        ("私の猫の名前は？", "Japanese"),
+        ('what does "je ne sais pas" mean?', "English"),
+        ("I was in LA in May", "English"),
+        ("gnocchi al pesto", None),
+        ("42", None),
+    ],
+)
+def test_a_messages_language(text, language):
+    assert language_of(text) == language
