@@ -1,6 +1,6 @@
 """Talks to the real product as several invented people, and prints the transcript and the scores.
 
-    uv run python -m benchmarks.conversation [tuning|kept-aside|all] [--only NAME...] [--live]
+    uv run python -m benchmarks.conversation [tuning|kept-aside|all] [--only NAME...] [--live N]
 
 `HEXFLOW_LLM__MODEL` and `HEXFLOW_LLM__BASE_URL` choose another model or a server. Never tune on
 the lives that are kept aside. The baseline is the same model and persona with the chat alone.
@@ -22,13 +22,12 @@ RIGHT, RIGHT_OF_A_KIND, MOST_WORDS, MOST_WORN, REUSED = 0.87, 0.75, 35, 0.2, 0.8
 
 
 async def talk(engine, life, chosen):
-    """Each turn with her answer and its fault. With --live, the past is talked through first."""
+    """Each turn with her answer and its fault."""
     turns = [turn for turn in life.turns if not chosen.kinds or turn.kind in chosen.kinds]
-    if chosen.live:
-        turns = [*(Turn("chat", text) for _, text in life.past), *turns]
-    else:
-        await engine.hex.submit(*life.history())
-        await engine.hex.settle()
+    imported = max(0, len(life.past) - chosen.live)
+    turns = [*(Turn("chat", text) for _, text in life.past[imported:]), *turns]
+    await engine.hex.submit(*life.history()[:imported])
+    await engine.hex.settle()
     # As the terminal does, while the person types their first line.
     await engine.hex.engine.answerer.warm(life.message(0, "").key, None)
     rows = []
@@ -133,7 +132,9 @@ if __name__ == "__main__":
     )
     parser.add_argument("--only", nargs="+", default=[], metavar="NAME", help="these lives")
     parser.add_argument("--kinds", nargs="+", default=[], metavar="KIND", help="these turns")
-    parser.add_argument("--live", action="store_true", help="talk through the past, not import it")
+    parser.add_argument(
+        "--live", type=int, default=0, metavar="N", help="first talk through the last N of the past"
+    )
     parser.add_argument("--notes", action="store_true", help="print her note on each turn")
     parser.add_argument("--baseline", action=argparse.BooleanOptionalAction, default=True)
     sys.exit(not asyncio.run(main(parser.parse_args())))

@@ -19,7 +19,8 @@ _ADMITS = re.compile(
     r"(?:never|n't|\bnot)(?: [\w']+){0,3} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
     r"|(?:n't|\bnot) (?:even )?(?:know|remember|recall)|no (?:idea|clue)|news to me"
     r"|how (?:would|should) i know|first i(?:'ve| have)? hear"
-    r"|^\W*no(?:pe)?[,.!]|\bnot a (?:peep|word|clue|detail)|\byou (?:didn't|haven't|never did)[,.!]",
+    r"|^\W*no(?:pe)?[,.!]|\bnot a (?:peep|word|clue|detail)"
+    r"|\byou (?:didn't|haven't|never did)[,.!]",
     re.I,
 )
 _ANOTHER_TIME = re.compile(

@@ -21,13 +21,13 @@ _SHARE_OF_A_SCRIPT = 0.3
 _COMMON = {
     "Spanish": """¿ ¡ a al algo bien buenas buenos como cómo con cual cuál cuando cuándo cuánto de
         del día días donde dónde el él ella en eres es esta está estas estás estoy gracias hace hay
-        hola hoy la las llama lo los me mi mis mucho muy no noches o oye para pero por porque puedes
-        que qué quien quién quiero se sí soy su tal te tengo tienes trabajo tu tú un una vivo
-        y yo""",
-    "French": """à ai as au aujourd avec beaucoup bien bonjour bonne bonsoir c ça ce comment dans de
-        des du elle en es est et habite il j je l la le les ma mais me merci mes moi mon ne nous où
-        oui pas peux pour pourquoi qu que quel quelle qui quoi salut suis sur t toi ton très tu un
-        une va vas vous""",
+        hola hoy la las llama lo los me mi mis mucho muy no noches o oye para pero por porque
+        puedes que qué quien quién quiero se sí soy su tal te tengo tienes trabajo tu tú un una
+        vivo y yo""",
+    "French": """à ai as au aujourd avec beaucoup bien bonjour bonne bonsoir c ça ce cette comment
+        dans de des du elle en es est et habite il j je l la le les ma mais me merci mes moi mon ne
+        nous où oui pas peux pour pourquoi qu que quel quelle qui quoi salut suis sur t te toi ton
+        très tu un une va vas vous""",
     "German": """aber auch auf bin bist bitte danke das dem den der dich die dir du ein eine einen
         es für geht gehts gibt gut guten hab habe hallo hast hat heißt heute ich ihr im in ist
         kannst mein meine meinem meinen meiner mich mir mit morgen nacht nicht noch sehr sie sind

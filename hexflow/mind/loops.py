@@ -17,7 +17,7 @@ def without_loop(text: str) -> str | None:
     while start > 0 and (start := text.rfind(text[-_TAIL:], earliest, start + _TAIL - 1)) >= 0:
         unit = text[start + _TAIL :]
         is_plain = "```" in unit or (len(unit) >= _A_SENTENCE and _is_prose(unit))
-        repeats = max(_FEWEST_REPEATS, 0 if is_plain else _LONGEST_CHORUS // len(unit))
+        repeats = max(_FEWEST_REPEATS, 0 if is_plain else _LONGEST_CHORUS // len(unit) + 1)
         if text.endswith(unit * repeats):
             return _closed(_first_round(text, len(unit)))
     return None
@@ -32,9 +32,10 @@ def _first_round(text: str, period: int) -> str:
     end = len(text)
     while end > period and text[end - 1] == text[end - 1 - period]:
         end -= 1
-    # The stretch that repeats may begin inside the word or line before the loop.
-    whole = re.search(r".*[\n.!?]", text[end - period : end], re.S)
-    return text[: end - period + whole.end() if whole else end].rstrip()
+    # The stretch that repeats may begin with the last marks of the sentence before it.
+    first = text[end - period : end]
+    marks = len(first) - len(first.lstrip(".!?:\n "))
+    return text[: end + marks].rstrip()
 
 
 def _closed(text: str) -> str:

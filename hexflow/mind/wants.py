@@ -30,7 +30,8 @@ _OF_THEIR_LIFE = re.compile(
     r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b|(?:^|[,.] )remember (?:when|my|how|that time)"
     r"|\b(?:did|have) i (?:ever )?(?:tell|told|say|said|mention)"
 )
-_FOR_ADVICE = re.compile(r"\b(?:should|could|can|shall) (?:i|we)\b|\bhow (?:do|would) i\b")
+_FOR_ADVICE = re.compile(r"\b(?:should|could|can|shall) (?:i|we)\b")
+_FOR_HELP = re.compile(r"\bhow (?:do|would|can|should) i\b|\bwhat (?:do i need|should i)\b")
 _FOR_A_WHOLE = re.compile(
     r"(?:^|[.,!?] |\b(?:please|pls|you|u) )(?:explain|write|draft|debug|translate|list"
     r"|summari[sz]e)\b|\b(?:step by step|in detail|recipe for|walk me through)\b|```"
@@ -49,6 +50,7 @@ _ASKS = re.compile(
     r"(?:wh(?:at|o|ere|ich|y)|how)(?:'?s)?\b(?! an? )"
     r"|\b(?:what|how|which \w+|where|when)(?: \w+){0,3} (?:do|did|am|have|was|were) (?:i|we|my)\b"
     r"|, (?:what|how|where|when)(?:'?s| is| was| much| many| old)\b|\bwhats\b|^when (?:is|was)\b"
+    r"|^(?:do|did|am|have|was) i\b"
     r"|\bwho (?:did|do|am) i\b|\b(?:do|did|can|could|would) (?:you|u)\b|\b(?:have|did) i ever\b"
     r"|\b(?:remind|tell) me\b|\b(?:whether|if) (?:you|u) (?:know|recall|remember)\b"
     r"|(?:^|[,.] )remember\b|\b(?:think|forg[oe]t\w*) (?:wh(?:at|o|ere|en|ich)|how)\b"
@@ -78,7 +80,7 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
         return "low"
     if guess == "memory" and _OF_HER_WORDS.search(said) and "my " not in said:
         return "chat"
-    if _FOR_ADVICE.search(said) and guess != "memory":
+    if _FOR_HELP.search(said) or (_FOR_ADVICE.search(said) and guess != "memory"):
         return "whole" if guess == "whole" else "advice"
     if _OF_THEIR_LIFE.search(said) and not (guess in ("advice", "whole") and chance >= _LIKELY):
         return "memory"
@@ -96,8 +98,11 @@ def is_a_question(text: str) -> bool:
     return bool(_ASKS.search(text[-1000:].lower()))
 
 
-def is_of_them(text: str) -> bool:
-    return bool(_OF_THEM.search(text[-1000:].lower()))
+def is_surely_of_them(text: str, chances: Mapping[str, float]) -> bool:
+    """Whether only their own telling could answer it, so that she may say they never did."""
+    said = text[-1000:].lower().replace("’", "'")
+    is_likely = chances.get("memory", 0) >= _LIKELY or _OF_THEIR_LIFE.search(said)
+    return bool(is_likely and _OF_THEM.search(said))
 
 
 def asking_part(text: str) -> str:

@@ -23,7 +23,7 @@ _SLOW_ROOM = 1500
 _LEAST_ROOM = 200
 _NOTE_SECONDS = 6
 _CHARACTERS_A_TOKEN = 4
-_NOTE_CHARACTERS = range(400, 1150)
+_NOTE_CHARACTERS = range(400, 1230)
 
 
 class PersonaTooLong(HexflowError):
@@ -93,7 +93,7 @@ class Frame:
         # Rounded, so that a wobble in the measured speed does not move the window's start.
         quick_room = READING_SECONDS * 2 ** round(math.log2(speed)) if speed else math.inf
         readable = speed * _NOTE_SECONDS * _CHARACTERS_A_TOKEN if speed else math.inf
-        characters = min(max(readable, _NOTE_CHARACTERS.start), _NOTE_CHARACTERS.stop, room)
+        characters = min(max(readable, _NOTE_CHARACTERS.start), _NOTE_CHARACTERS.stop, room * 0.6)
         return cls(kept, room, quick_room, int(characters))
 
 

@@ -39,7 +39,7 @@ def test_the_list_shows_what_is_cached_and_in_use(config, cache):
 
     assert marked("cached") == marked("in_use") == ["smollm2-1.7b"]
     assert len(marked("recommended")) == 1
-    assert "Runs on two cores (in use, cached" in models().stdout
+    assert "often wrong (in use, cached" in models().stdout
 
 
 def test_use_replaces_a_server_and_keeps_the_rest(config, cache):

@@ -61,7 +61,9 @@ async def test_with_the_master_switch_off_nothing_is_kept_or_noted(hex, llm):
 
     assert not any(state[part] for part in SYSTEMS.values())
     assert hex.events("mind") == []
-    assert llm.replies[-1]["messages"][-1]["content"] == "What do you think of metal?"
+    assert llm.replies[-1]["messages"][-1]["content"].endswith(
+        "the user.)\nWhat do you think of metal?"
+    )
     assert any("switched off" in reply.data.text for reply in hex.events("replies"))
 
 

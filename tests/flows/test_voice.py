@@ -144,7 +144,9 @@ async def test_a_nod_a_cough_or_her_own_echo_only_pauses_her(hex, llm, room, tex
     assert room.heard == ["Count for me."]
 
 
-LIST = "[smug] Listen up. You need these:\n" + "- flour, two cups of it, sifted\n" * 6
+LIST = "[smug] Listen up. You need these:\n" + "".join(
+    f"- flour, {n} cups of it, sifted\n" for n in "234567"
+)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ async def test_a_private_window_opens_with_a_profile_that_is_read_once(hex, llm)
 
 
 async def test_the_profile_quotes_what_the_rules_cannot_read(hex, llm):
-    await told(hex, "rain again", "first week as a paramedic with the ambulance service done")
+    await told(hex, "rain again", "got the job!! paramedic with the ambulance service from monday")
 
     assert "paramedic" in await turn(hex, llm, "hello")
 
@@ -69,11 +69,13 @@ async def test_the_profile_follows_corrections_news_and_erasures(hex, llm):
     await turn(hex, llm, "I live in York now.")
     await told(hex, "My dog is called Rex.", on="2026-04-01")
 
-    news = await turn(hex, llm, "lol")
+    await turn(hex, llm, "lol")
+    news = prompt_text(llm.replies[-1])
     await forget(hex, "Ingrid")
     await turn(hex, llm, "ha")
 
-    assert "no longer true" in news and "now lives in York" in news and "Rex" in news
+    assert "no longer true" in news and "now lives in York" in news
+    assert "(I have a dog named Rex.)" in news
     assert "Ingrid" not in (prompt := prompt_text(llm.replies[-1]))
     assert "I live in York." in prompt and "Leeds" not in prompt
 

@@ -35,7 +35,7 @@ async def test_they_can_be_asked_for_in_chat_within_the_audience(hex, llm):
         await hex.ask("List all important memories", user="Ann", room=room)
         await hex.ask("How has my mood gone this month?", user="Ann", room=room)
 
-    assert 'said "the gnome hides a key"' in prompt_text(llm.replies[0])
+    assert 'said: "the gnome hides a key"' in prompt_text(llm.replies[0])
     assert "their mood: low" in prompt_text(llm.replies[1])
     assert not any(word in prompt_text(llm.replies[3]) for word in ("gnome", "their mood"))
 

@@ -41,7 +41,7 @@ def test_v3_wins_over_v2_in_either_order():
 def test_a_flat_v1_card_imports():
     persona = imported(b'{"name": "Moth", "description": "", "first_mes": "Hi", "scenario": null}')
 
-    assert persona.opening()[0]["content"].startswith("You are Moth. Start")
+    assert persona.opening()[0]["content"].startswith("You are Moth. Notes")
     assert persona.greetings == ("Hi",)
 
 
@@ -96,10 +96,12 @@ def test_any_value_in_any_field_survives_an_export_or_is_refused(key, entry_key,
 def test_the_card_becomes_her_opening():
     assert [turn["content"] for turn in imported(card()).opening()] == [
         "You are Moth. Whisper. Moth loves lamps. Moth guards the user's porch. Dizzy "
-        "The scene: A summer night. Never shout. Start with your emotion in brackets.",
+        "The scene: A summer night. Never shout. Notes in round brackets tell you what you "
+        "remember and what to do. Never write any yourself. Start with your emotion in square "
+        "brackets.",
         "Hi",
         "Lamp?",
-        "(A new chat opens.)",
+        "(Any talk above was a made-up example of your voice. A real chat opens.)",
         "Evening, the user. 🦋",
     ]
 

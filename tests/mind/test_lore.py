@@ -6,7 +6,7 @@ from hexflow.mind.cards.book import read_book
 from hexflow.mind.lore import lore_lines, unusable_keys
 from hexflow.mind.persona import Persona
 from hexflow.mind.tokens import estimate_tokens
-from hexflow.mind.window import Exchange, Frame, Window
+from hexflow.mind.window import Exchange, Frame, Line, Window
 
 
 def knowing(*entries, **book):
@@ -14,7 +14,7 @@ def knowing(*entries, **book):
 
 
 def called(persona, said, *exchanges, room=4000):
-    lines = lore_lines(persona, said, Window(exchanges), Frame((), room, math.inf))
+    lines = lore_lines(persona, said, Window(exchanges), Frame((), room, math.inf, 0))
     return [line.removeprefix("You know: ") for line in lines]
 
 
@@ -76,7 +76,7 @@ def test_her_own_reply_calls_an_entry_up_unless_the_window_holds_it():
     persona = knowing({"keys": ["lamp"], "content": "x"})
 
     assert called(persona, "oh?", Exchange("hi", "A lamp.")) == ["x"]
-    assert called(persona, "lamp", Exchange("hi", noted=frozenset({"You know: x"}))) == []
+    assert called(persona, "lamp", Exchange("hi", note=(Line("You know: x"),))) == []
 
 
 @pytest.mark.parametrize(("recursive", "lines"), [(True, ["b", "a"]), (False, ["b"])])

@@ -18,7 +18,7 @@ from hexflow.models.progress import Progress
 WEIGHTS = bytes(range(256)) * 40
 DIGEST = hashlib.sha256(WEIGHTS).hexdigest()
 FILE = RemoteFile("maker/small", "main", "small.gguf", len(WEIGHTS), DIGEST)
-SMALL = Model("small", "", len(WEIGHTS), 0, (FILE,))
+SMALL = Model("small", "", len(WEIGHTS), 0, FILE)
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -110,7 +110,7 @@ def test_what_an_earlier_run_left_is_checked(hub, tmp_path, left, starts):
 
 @pytest.mark.parametrize("pinned", [DIGEST, None])
 def test_a_wrong_checksum_keeps_nothing(hub, tmp_path, pinned):
-    model = replace(SMALL, files=(replace(FILE, sha256=pinned),))
+    model = replace(SMALL, gguf=replace(FILE, sha256=pinned))
     hub.content = WEIGHTS[::-1]
     with pytest.raises(DownloadError, match="wrong checksum"):
         get(model)
@@ -128,7 +128,7 @@ def test_a_pinned_digest_outranks_the_hubs(hub):
 
 
 def test_a_model_that_cannot_be_had_gives_way_with_one_line(said):
-    big = replace(SMALL, name="big", files=(replace(FILE, repo="maker/big"),))
+    big = replace(SMALL, name="big", gguf=replace(FILE, repo="maker/big"))
 
     assert first_that_works([big, SMALL], get, said.append) == WEIGHTS
     assert said == ["Cannot download big: the model hub answered 403. Trying small instead."]
@@ -154,15 +154,27 @@ def test_a_second_fetcher_waits_and_downloads_nothing(hub):
     assert hub.starts == []
 
 
-@pytest.mark.parametrize(("terminal", "lines", "bars"), [(False, 5, 0), (True, 1, 100)])
-def test_progress_is_a_bar_or_a_few_lines(monkeypatch, said, terminal, lines, bars):
-    stderr = io.StringIO()
+def test_safetensors_are_converted_only_where_the_hub_serves_no_gguf(hub, monkeypatch):
+    def convert(source, target, *_):
+        target.write_bytes(b"from " + (source / FILE.path).read_bytes()[:3])
+
+    monkeypatch.setattr("hexflow.models.embedded.convert.convert", convert)
+    unserved = replace(FILE, repo="maker/gguf")
+
+    assert get(replace(SMALL, source=(unserved,))) == WEIGHTS
+    assert get(replace(SMALL, name="other", gguf=unserved, source=(FILE,))) == b"from \0\1\2"
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_progress_is_one_bar_or_a_few_lines_with_the_time_left(monkeypatch, said, terminal):
+    stderr, clock = io.StringIO(), SimpleNamespace(monotonic=lambda: megabytes / 4)
     stderr.isatty = lambda: terminal
     monkeypatch.setattr("sys.stderr", stderr)
+    monkeypatch.setattr("hexflow.models.progress.time", clock)
 
     with Progress(said.append) as progress:
         for megabytes in range(2001):
             progress.show("Downloading", megabytes * 10**6, 2 * 10**9)
 
-    assert (len(said), said[-1]) == (lines, "Downloading: 100% of 2.0 GB")
-    assert stderr.getvalue().count("\r[") == bars
+    assert "Downloading: 50% of 2.0 GB, 4 min left" in stderr.getvalue() + str(said)
+    assert (len(said), "\n" in stderr.getvalue()) == (0 if terminal else 5, False)

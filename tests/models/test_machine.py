@@ -21,10 +21,10 @@ def empty_cache(tmp_path, monkeypatch):
         (Machine(2, 8 * GB, 15 * GB, gpu_memory=6 * GB), "qwen3-4b"),
         (Machine(8, 16 * GB, 45 * GB), "qwen3-4b"),
         (Machine(64, 512 * GB, 300 * GB), "qwen3-4b"),
-        (Machine(8, 16 * GB, 18 * GB), "smollm2-1.7b"),
-        (Machine(8, 8 * GB, 45 * GB), "smollm2-1.7b"),
-        (Machine(2, 24 * GB, 45 * GB), "smollm2-1.7b"),
-        (Machine(1, 1 * GB, 2 * GB), "smollm2-1.7b"),
+        (Machine(8, 16 * GB, 18 * GB), "granite-3.3-2b"),
+        (Machine(8, 8 * GB, 45 * GB), "granite-3.3-2b"),
+        (Machine(2, 24 * GB, 45 * GB), "granite-3.3-2b"),
+        (Machine(1, 1 * GB, 2 * GB), "granite-3.3-2b"),
     ],
 )
 def test_the_default_suits_the_machine(computer, best):
@@ -37,6 +37,7 @@ def test_a_start_takes_the_best_cached_choice_but_never_a_tiny_one():
     for fetched, first in [
         ("smollm2-135m", "qwen3-8b"),
         ("smollm2-1.7b", "smollm2-1.7b"),
+        ("granite-3.3-2b", "granite-3.3-2b"),
         ("qwen3-4b", "qwen3-4b"),
     ]:
         CATALOGUE[fetched].path.touch()

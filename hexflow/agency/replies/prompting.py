@@ -178,7 +178,7 @@ class Prompter:
         if draft.recollection.want == "clock":
             now = self._their_time(said.account, call.last.time)
             return clock_grounds(turns.time_line(now), said.text, said.user)
-        return finding and grounds_for(draft.recollection, finding, call, prompt)
+        return grounds_for(draft.recollection, finding, call, prompt) if finding else None
 
     def _noted(
         self, call: Call, draft: Draft, finding: Finding | None

@@ -15,7 +15,7 @@ from hexflow.mind.look_up import Finding
 from hexflow.mind.persona import Turn
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.turns import memory_line
-from hexflow.mind.wants import Want, asking_part, is_a_question, is_of_them, want_of
+from hexflow.mind.wants import Want, asking_part, is_a_question, is_surely_of_them, want_of
 from hexflow.mind.window import Frame, Line, Window
 from hexflow.models.heads import head
 from hexflow.schemas.event import draw
@@ -24,6 +24,7 @@ from hexflow.schemas.talk import OWNER, is_private
 _SHARES: dict[Want, float] = {"memory": 1, "portrait": 1.3, "advice": 0.7}
 _SHARE_OF_A_REMARK = 0.3
 _PASSAGE_SHARE = 0.36
+_LONGEST_PASSAGE = 280
 _LINE_OVERHEAD = 32
 _SURE_OF_A_TOPIC = 0.5
 _A_PERSON = re.compile(r"\b(?:he|she|him|her|his|hes|shes)\b", re.I)
@@ -48,6 +49,8 @@ class Recollection:
     """The best first."""
     topic: str | None = None
     """The part of their life that it asks about."""
+    is_of_them: bool = False
+    """Whether only their own telling could answer it."""
 
 
 def recollect(
@@ -55,8 +58,8 @@ def recollect(
 ) -> Recollection:
     message = call.last.data
     text = " ".join(owed.data.text for owed in call.owed)
-    want, topic = _read(recall, in_english or text)
-    want = "memory" if in_english and is_of_them(in_english) else want
+    want, topic, is_of_them = _read(recall, in_english or text)
+    want = "memory" if in_english and is_of_them else want
     characters = frame.note_characters * _SHARES.get(want, _SHARE_OF_A_REMARK)
     here = frozenset(each.id for each in call.heard)
     if want == "portrait":
@@ -78,11 +81,13 @@ def recollect(
             # Asked outright, she is reminded even of what her window holds.
             exclude=() if want == "memory" else window.message_ids | window.sources,
         )
-        if hits and want == "quick":
+        if is_a_question(text) and want != "advice":
             characters = frame.note_characters
     hits = [hit for hit in hits if not (call.for_child and is_unfitting(hit.text))]
-    cut = recall.passages(hits, text, int(frame.note_characters * _PASSAGE_SHARE))
-    return Recollection(want, within(cut, characters), topic)
+    cut = recall.passages(
+        hits, text, min(_LONGEST_PASSAGE, int(frame.note_characters * _PASSAGE_SHARE))
+    )
+    return Recollection(want, within(cut, characters), topic, is_of_them)
 
 
 def within(hits: Iterable[Hit], characters: float) -> list[Hit]:
@@ -142,7 +147,7 @@ def memory_cue(
     if want not in ("memory", "portrait"):
         return []
     is_sure = finding or not (hits or window.exchanges)
-    if not (is_sure and is_of_them(call.last.data.text)):
+    if not (is_sure and (recollection.is_of_them or want == "portrait")):
         return [Line(cues.ONLY_IF_TOLD)]
     return [Line(_one_of(cues.NEVER_TOLD, call))]
 
@@ -157,7 +162,7 @@ def grounds_for(
         quote = f'You told me: "{told.text}"' if told.kind == "message" else f"{finding.answer}."
         return Grounds(given, question, finding.terms, quote)
     admission = _one_of(_NOT_TOLD, call)
-    return Grounds(given, question, frozenset(), admission) if is_of_them(question) else None
+    return Grounds(given, question, frozenset(), admission) if recollection.is_of_them else None
 
 
 def lines_of(hits: Iterable[Hit], audience: str, now: datetime) -> list[Line]:
@@ -183,17 +188,16 @@ def _sources(hit: Hit) -> tuple[str, ...]:
     return tuple(dict.fromkeys((hit.id, *hit.wording_ids)))
 
 
-def _read(recall: Recall, text: str) -> tuple[Want, str | None]:
-    """What a message wants, and which part of their life it asks about."""
+def _read(recall: Recall, text: str) -> tuple[Want, str | None, bool]:
+    """What a message wants, which part of their life it asks about, and whether it surely does."""
     # A lead-in may hide the question, or be what gives it its sense.
     texts = list(dict.fromkeys([text, asking_part(text)]))
     vectors = recall.meaning.embed_with_minilm(texts)
-    if vectors is None:
-        return want_of(text, {}), None
-    topics = head("asked").of_message(texts, vectors)
-    topic = max(topics, key=lambda each: topics[each])
-    want = want_of(text, head("want").of_message(texts, vectors))
-    return want, topic if topic != "other" and topics[topic] >= _SURE_OF_A_TOPIC else None
+    wants = {} if vectors is None else head("want").of_message(texts, vectors)
+    topics = {} if vectors is None else head("asked").of_message(texts, vectors)
+    sure = (topic for topic, chance in topics.items() if chance > _SURE_OF_A_TOPIC)
+    topic = next((topic for topic in sure if topic != "other"), None)
+    return want_of(text, wants), topic, is_surely_of_them(text, wants)
 
 
 def _points_back(text: str, window: Window) -> bool:

@@ -106,11 +106,10 @@ class Biography:
             now = " and ".join(successor.text for successor in successors)
             text = f"no longer true since {fact.until.date()}: {text}" + (now and f"; now {now}")
         owner, _, attribute = fact.slot.partition("/")
+        is_their_own = owner in ("job", "study") or fact.text.startswith(("has ", "had ", "is "))
         return Hit(
             *(fact.id, "fact", fact.source_ids[0], self._user, text, fact.since, score),
-            is_possessed=bool(attribute)
-            and attribute != "status"
-            and owner not in ("job", "study"),
+            is_possessed=attribute not in ("", "status") and not is_their_own,
             wording_ids=tuple(each.wording_id for each in (fact, *successors)),
         )
 

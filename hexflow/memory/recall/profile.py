@@ -41,6 +41,7 @@ _LIKELY = 0.1
 _SURE = 0.6
 _LONGEST_STATEMENT = 240
 _OF_SOMEONE_UNNAMED = re.compile(r"\W*(?:s?hes?|her|his|they|their|does ?n.?t)\b", re.I)
+_MOST_OF_A_TOPIC = 5
 _MOST_REACTIONS = 100
 
 
@@ -113,7 +114,9 @@ def portrait(
             changes = [f.until or f.since for f in biography.facts if topic_of(f, today) == topic]
             later = [hit for hit in sure if all(hit.time > at for at in changes)]
             sure = sorted(later, key=lambda hit: hit.time)[-1:]
-        by_topic.append([*(biography.hit(fact, fact.importance) for fact in known), *sure[:2]])
+        by_topic.append(
+            [*(biography.hit(f, f.importance) for f in known[:_MOST_OF_A_TOPIC]), *sure[:2]]
+        )
     hits = chain(
         (biography.hit(fact, fact.importance) for fact in vital),
         [hit for hit in allergic if hit.id not in read][-2:],

@@ -78,7 +78,10 @@ def _may_answer(subject: Subject, found: Found) -> bool:
     statements = [part for part in _SENTENCE.findall(text) if not is_a_question(part)]
     told = telling_terms(" ".join(statements))
     held = telling_terms(text)
-    is_news = bool(told - asked or (held & asked and len(held - asked) > _MORE_THAN_A_QUESTION))
+    is_news = bool(
+        (told if question.asks else told - asked)
+        or (held & asked and len(held - asked) > _MORE_THAN_A_QUESTION)
+    )
     return is_news and words(text) != words(question.text)
 
 

@@ -12,6 +12,7 @@ from hexflow.home.settings import RecallSettings, Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
+from hexflow.mind.wants import is_a_question
 from hexflow.models.embedder import load_embedder
 from hexflow.schemas.control import Erasure, command_event
 from hexflow.schemas.learned import asserted
@@ -110,6 +111,7 @@ class Archive:
     def relevant(self, query, *, user="Ann", room=None, **options):
         self.embed()
         scope, speaker = self.scope(user, room), named_account(user)
+        options = {"is_asked": is_a_question(query)} | options
         hits = self.recall.relevant(query, scope=scope, speaker=speaker, now=NOW, **options)
         return [hit.text for hit in hits]
 

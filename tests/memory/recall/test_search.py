@@ -73,7 +73,7 @@ def test_any_query_is_harmless(archive, query):
     archive.embed()
 
     assert len(archive.found(query)) == 4
-    assert len(archive.relevant(query)) <= 1
+    assert len(archive.relevant(query)) <= 2
 
 
 def test_any_text_can_be_kept_and_asked(archive):

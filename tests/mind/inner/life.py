@@ -12,7 +12,7 @@ from hexflow.mind.inner.nature import nature_of
 from hexflow.mind.inner.planning import in_order
 from hexflow.mind.inner.stepping import step
 from hexflow.mind.persona import parse_persona
-from hexflow.mind.window import Exchange, Window
+from hexflow.mind.window import Exchange, Line, Window
 from hexflow.schemas.inner import Bond, Plan, Step
 from hexflow.schemas.talk import Reply
 from hexflow.senses.emotion import EmotionReader
@@ -58,7 +58,7 @@ class Life:
             lambda account: account.removeprefix("name:"),
         )
         note = notes.note_for(occasion)
-        self.window = self.window.extended(Exchange(text, noted=frozenset(note)))
+        self.window = self.window.extended(Exchange(text, note=tuple(map(Line, note))))
         self.take(event)
         return note
 

@@ -131,7 +131,7 @@ def test_only_a_close_friend_gets_the_inside_joke():
     lines = life.note("Hello there") + life.note("Any news") + life.note("Go on")
 
     assert lines.count('Bring up your inside joke, "turnip incident".') == 1
-    assert "They are a close friend: be warm and familiar." in lines
+    assert "They are a close friend, and you are very fond of them." in lines
 
 
 def test_style_needs_ten_messages_and_follows_the_last_fifty():
@@ -142,11 +142,11 @@ def test_style_needs_ten_messages_and_follows_the_last_fifty():
     life.hear(*["lol ya 😂"] * 9)
     assert theirs() is None
     life.hear("lol ya 😂")
-    assert advice(theirs()) == "very briefly, in slang, with emoji, with a joke"
+    assert advice(theirs()) == "very briefly, casually, with emoji, with a joke"
 
     life.hear(*["Would you please explain in detail how the parliament is elected?"] * 50)
 
-    assert advice(theirs()) == "at length, in detail, formally"
+    assert advice(theirs()) == "in more detail, without slang"
 
 
 def test_talk_forms_an_opinion_with_a_reason_but_hardly_moves_a_taste():
