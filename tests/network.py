@@ -11,7 +11,7 @@ STRACE = (
     "--trace=bind,getsockname,connect,sendto,sendmsg,sendmmsg",
 )
 
-_CALL = re.compile(r"^\d+ +(?:<\.\.\. )?(\w+)")
+_CALL = re.compile(r"^\d+ +(?:<\.\.\. )?([\w?]+)")  # `???` is a thread that was killed.
 _ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"')
 _RESOLVER = re.compile(r'sun_path=@?"([^"]*(?:resolve|avahi)[^"]*)"')
 

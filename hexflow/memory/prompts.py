@@ -12,8 +12,10 @@ from hexflow.mind.tokens import clipped
 from hexflow.mind.turns import spoken
 from hexflow.mind.window import Exchange, Frame, Line, Window
 from hexflow.schemas.event import Event, derive_id
-from hexflow.schemas.talk import LineRecord, Message, PromptRecord, Reply, TurnRecord
+from hexflow.schemas.talk import Casing, LineRecord, Message, PromptRecord, Reply, TurnRecord
 
+Part = str | tuple[int, int, int] | tuple[int, int, int, Casing]
+_CASINGS = {"lower": str.lower, "title": str.title, "upper": str.upper}
 ERASED = "[erased]"
 NOT_KEPT = "[something seen or overheard, which is never stored]"
 _WORD = re.compile(r"\w+")
@@ -135,21 +137,25 @@ def _recorded(line: Line, texts: Mapping[str, str]) -> LineRecord:
     places: dict[str, list[tuple[int, int]]] = {}
     for number, source in enumerate(line.sources):
         for held in _WORD.finditer(texts[source]):
-            places.setdefault(held[0], []).append((number, held.start()))
-    parts: list[str | tuple[int, int, int]] = []
+            places.setdefault(held[0].lower(), []).append((number, held.start()))
+    parts: list[Part] = []
     done = at = 0
     while word := _WORD.search(line.text, at):
         at, rest = word.end(), line.text[word.start() :]
         runs = [
             (len(os.path.commonprefix([rest, texts[line.sources[n]][start:]])), n, start)  # noqa: RUF071
-            for n, start in places.get(word[0], ())[:_PLACES_TRIED]
+            for n, start in places.get(word[0].lower(), ())[:_PLACES_TRIED]
         ]
         if runs:
             length, number, start = max(runs)
             # A run that ends inside a word would leave the rest of that word in the open.
             while length > len(word[0]) and _WORD.fullmatch(rest[length - 1 : length + 1].ljust(2)):
                 length -= 1
-            parts += [line.text[done : word.start()], (number, start, start + length)]
+            quote: Part = (number, start, start + length)
+            if length < len(word[0]):
+                length = len(word[0])
+                quote = (number, start, start + length, _casing(word[0]))
+            parts += [line.text[done : word.start()], quote]
             done = at = word.start() + length
     return LineRecord(sources=line.sources, parts=tuple(filter(None, [*parts, line.text[done:]])))
 
@@ -157,7 +163,15 @@ def _recorded(line: Line, texts: Mapping[str, str]) -> LineRecord:
 def _worded(line: LineRecord, texts: Mapping[str, str]) -> str:
     if any(source not in texts for source in line.sources):
         return ERASED
-    return "".join(
-        part if isinstance(part, str) else texts[line.sources[part[0]]][part[1] : part[2]]
-        for part in line.parts
-    )
+    return "".join(_spelled(part, [texts[each] for each in line.sources]) for part in line.parts)
+
+
+def _spelled(part: Part, sources: list[str]) -> str:
+    if isinstance(part, str):
+        return part
+    quoted = sources[part[0]][part[1] : part[2]]
+    return quoted if len(part) == 3 else _CASINGS[part[3]](quoted)
+
+
+def _casing(word: str) -> Casing:
+    return "lower" if word.islower() else "upper" if word.isupper() else "title"

@@ -6,7 +6,7 @@ from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.persona import Persona, Reaction
 from hexflow.mind.safety.honesty import question_in
 from hexflow.mind.safety.kindness import is_leaving
-from hexflow.mind.wants import Want
+from hexflow.mind.wants import Want, sounds_low
 from hexflow.mind.window import Window
 from hexflow.schemas.learned import Sentiment
 
@@ -50,7 +50,7 @@ def reaction_to(
         return GENTLE
     said, shown = text[-1000:].lower().replace("’", "'"), set(felt.emotions)
     is_grieved = shown & _GRIEVED and felt.sentiment < 0 and not _APOLOGY.match(said)
-    if want == "low" or (want in ("chat", "advice") and is_grieved):
+    if want == "low" or sounds_low(text) or (want in ("chat", "advice") and is_grieved):
         shown.add("distress")
     is_fond = want == "chat" and shown & _FOND and re.search(r"\b(?:you|thanks)\b", said)
     if is_fond or _ASKS_FONDNESS.search(said):

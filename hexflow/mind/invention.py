@@ -52,7 +52,8 @@ class Grounds:
         named = (word for found in _PARTICULAR.findall(sentence) for word in words(found))
         theirs = set(_OWNED.findall(self.question.lower()))
         is_taken_for_hers = not theirs.isdisjoint(_OWNED.findall(sentence.lower()))
-        is_off = _admits(sentence) if self.answer else re.search(_GUESSES, sentence, re.I)
+        denies = _admits(sentence) and self.answer.isdisjoint(terms(words(sentence)))
+        is_off = denies if self.answer else re.search(_GUESSES, sentence, re.I)
         return all(map(self._is_given, named)) and not (is_taken_for_hers or is_off)
 
     def _is_given(self, word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from hexflow.mind.lexicon import CHATTER, STOP
+from hexflow.mind.words import words
 
 ENGLISH = "English"
 _SCRIPTS = {
@@ -45,6 +46,10 @@ _COMMON = {
 }
 _WORDS = {name: frozenset(listed.split()) for name, listed in _COMMON.items()}
 _IN_ENGLISH = STOP | CHATTER
+_ALSO_ENGLISH = frozenset(words("o e l la al ben hat war die tag van oi yo ma pour comment con"))
+_GREETINGS = frozenset(
+    "¿ hola gracias bonjour bonsoir merci danke olá obrigado obrigada grazie buongiorno".split()  # noqa: SIM905
+)
 _NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|`[^`]*`|"[^"]*"|https?://\S+', re.S)
 
 
@@ -58,6 +63,7 @@ def language_of(text: str) -> str | None:
     english = sum(word in _IN_ENGLISH for word in said)
     counts = {name: sum(word in common for word in said) for name, common in _WORDS.items()}
     best = max(counts, key=lambda name: counts[name])
-    if counts[best] > english and counts[best] >= min(2, len(said) / 2):
+    telling = _WORDS[best].intersection(said) - _IN_ENGLISH - _ALSO_ENGLISH
+    if counts[best] > english and (len(telling) > 1 or not _GREETINGS.isdisjoint(telling)):
         return best
     return ENGLISH if english > max(1, counts[best]) else None

@@ -5,8 +5,9 @@ import re
 _LONGEST_UNIT = 400
 _FEWEST_REPEATS = 4
 _A_SENTENCE = 24
-# A chorus, a ruled line or a row of zeros repeats on purpose, though not for this long.
+# A chorus repeats on purpose, and so do the rows of a grid in code, though not for this long.
 _LONGEST_CHORUS = 240
+_LONGEST_TABLE = 1200
 _TAIL = 8
 _WORDS = re.compile(r"[^\W\d_]{2}")
 
@@ -16,8 +17,14 @@ def without_loop(text: str) -> str | None:
     earliest, start = max(0, len(text) - _TAIL - _LONGEST_UNIT), len(text) - _TAIL
     while start > 0 and (start := text.rfind(text[-_TAIL:], earliest, start + _TAIL - 1)) >= 0:
         unit = text[start + _TAIL :]
-        is_plain = "```" in unit or (len(unit) >= _A_SENTENCE and _is_prose(unit))
-        repeats = max(_FEWEST_REPEATS, 0 if is_plain else _LONGEST_CHORUS // len(unit) + 1)
+        least = _LONGEST_CHORUS
+        if "```" in unit:
+            least = 0
+        elif text.count("```") % 2:
+            least = _LONGEST_TABLE
+        elif len(unit) >= _A_SENTENCE and _is_prose(unit):
+            least = 0
+        repeats = max(_FEWEST_REPEATS, least // len(unit) + 1)
         if text.endswith(unit * repeats):
             return _closed(_first_round(text, len(unit)))
     return None

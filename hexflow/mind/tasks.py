@@ -50,8 +50,9 @@ def points_back(text: str) -> bool:
 
 def plan_prompt(request: str, state: str, offers: Sequence[Offer]) -> list[Turn]:
     system = (
-        "Plan how to handle the message, in very few words. Name a tool only if the writer asks "
-        f"for what it does now. Opinions, wishes and small talk need none.\n{_listed(offers)}"
+        "Plan how to handle the message, in very few words. You cannot reckon, tell the time or "
+        "keep anything without a tool. Small talk that asks for nothing needs none."
+        f"\n{_listed(offers)}"
     )
     return _chat(system, f"{state}\nRequest: {request}")
 

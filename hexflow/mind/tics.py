@@ -1,6 +1,7 @@
 """A small model picks up phrases from its own replies, and soon tacks them onto every one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 _WORDS = 4
@@ -8,7 +9,7 @@ _LATER_SENTENCE = re.compile(r"(?<=\w)[.!?…]+\s+(?=\S)")
 _WORD = re.compile(r"[\w'’]+")
 _FEWEST_CHARACTERS = 12
 
-HELP_DESK = (
+_HELP_DESK = (
     "Let me know if",
     "Just let me know",
     "Feel free to ask",
@@ -18,17 +19,21 @@ HELP_DESK = (
     "How can I assist",
     "If you need anything",
 )
-"""It learned these before it ever met her."""
 
 Phrase = tuple[str, ...]
 
 
-def phrases_in(replies: Iterable[str]) -> frozenset[Phrase]:
-    return frozenset(
-        tuple(said[start : start + _WORDS])
-        for said in (_WORD.findall(reply.lower()) for reply in replies)
-        for start in range(len(said) - _WORDS + 1)
+def worn_phrases(replies: Iterable[str]) -> frozenset[Phrase]:
+    """A help desk's, and those that are in two of her replies or more."""
+    counts = Counter(phrase for reply in replies for phrase in _phrases(reply))
+    return frozenset(p for p, count in counts.items() if count > 1).union(
+        *map(_phrases, _HELP_DESK)
     )
+
+
+def _phrases(text: str) -> set[Phrase]:
+    said = _WORD.findall(text.lower())
+    return {tuple(said[start : start + _WORDS]) for start in range(len(said) - _WORDS + 1)}
 
 
 def before_a_tic(text: str, worn: frozenset[Phrase]) -> str | None:

@@ -14,24 +14,28 @@ _SURE = 0.8
 _WORTH_A_SEARCH = 0.25
 _PORTRAIT = re.compile(
     r"\b(?:(?:know|remember|recall|learn(?:ed|t)?|tell me|told you|got)\b.{0,25}"
-    r"\b(?:about|abt|of|on) (?:me|myself)|(?:remember|know|describe) me|who am i|who i am)"
+    r"\b(?:about|abt|of|on) (?:me|myself)|describe me|who am i"
+    r"|(?:do (?:you|u) |^)(?:remember|know) (?:me|who i am))"
     r"(?: so far| now| then| hex)*\W*$|(?:了解|记得|关于)我\W*[吗什多]"
 )
 _CLOCK = re.compile(
-    r"\b(?:what|which)(?:'?s| is)?(?: the| today'?s)? (?:day|date|month|year|time)"
-    r"(?: of the \w+)?(?: is it| it is| is today| are we| today| now|\W*$)(?! in \w)"
+    r"\b(?:what|which)(?:'?s| is)?(?: the| today'?s)? (?:day|date|month|year|time)(?: of the \w+)?"
+    r"(?: is it| it is| is today| are we| today| now)(?! (?:in (?!here)\w|there|over there))"
+    r"|\bwhat(?:'?s| is) (?:the|today'?s) (?:day|date|time)\W*$"
 )
 _OF_THEIR_LIFE = re.compile(
     r"\b(?:wh(?:at|o|ere|en|ich)|how(?: old| many| much| long|(?='?s| is| was)))"
     r"(?:'?s| \w+)?(?: \w+)? "
     r"(?:(?:is|are|was|were|does|did|do) )?"
-    r"(?:my(?! (?:best (?!friend|mate)|next|problem|mistake|error|bug|move|option|chance))"
-    r"|(?<=do )i(?! (?:need|get|do (?:if|about|now|with)|say to))|(?<=did )i|(?<=am )i)\b"
+    r"(?:my(?! (?:best (?!friend|mate)|next|problem|mistake|error|bug|move|option|chance|right))"
+    r"|(?<=do )i (?:live|work|drive|have|own|study|like|love|hate|play|support|keep|do for)"
+    r"|(?<=did )i(?! do (?:to|wrong))|(?<=am )i(?! (?:doing|supposed|meant|going to|missing)))\b"
     r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b|(?:^|[,.] )remember (?:when|my|how|that time)"
     r"|\b(?:did|have) i (?:ever )?(?:tell|told|say|said|mention)"
 )
 _FOR_ADVICE = re.compile(r"\b(?:should|could|can|shall) (?:i|we)\b")
 _FOR_HELP = re.compile(r"\bhow (?:do|would|can|should) i\b|\bwhat (?:do i need|should i)\b")
+_HOW_TO = re.compile(r"\b(?:(?:do|am) i|my (?:rights?|options?|chances?|best|next))\b")
 _FOR_A_WHOLE = re.compile(
     r"(?:^|[.,!?] |\b(?:please|pls|you|u) )(?:explain|write|draft|debug|translate|list"
     r"|summari[sz]e)\b|\b(?:step by step|in detail|recipe for|walk me through)\b|```"
@@ -76,13 +80,13 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
         return "clock"
     if _FOR_A_WHOLE.search(said) and not (guess == "chat" and chance >= _SURE):
         return "whole"
-    if _SOUNDS_LOW.search(said):
+    if sounds_low(said) and not _OF_THEIR_LIFE.search(said):
         return "low"
     if guess == "memory" and _OF_HER_WORDS.search(said) and "my " not in said:
         return "chat"
     if _FOR_HELP.search(said) or (_FOR_ADVICE.search(said) and guess != "memory"):
         return "whole" if guess == "whole" else "advice"
-    if _OF_THEIR_LIFE.search(said) and not (guess in ("advice", "whole") and chance >= _LIKELY):
+    if _OF_THEIR_LIFE.search(said) and (guess in ("memory", "chat") or chance < _LIKELY):
         return "memory"
     if asks and chances.get("memory", 0) >= _WORTH_A_SEARCH and guess not in ("advice", "whole"):
         if _OF_THEM.search(said) or (guess != "quick" and not _OF_HER.search(said)):
@@ -94,6 +98,10 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
     return cast(Want, guess)
 
 
+def sounds_low(text: str) -> bool:
+    return bool(_SOUNDS_LOW.search(text[-1000:].lower().replace("’", "'")))
+
+
 def is_a_question(text: str) -> bool:
     return bool(_ASKS.search(text[-1000:].lower()))
 
@@ -101,8 +109,11 @@ def is_a_question(text: str) -> bool:
 def is_surely_of_them(text: str, chances: Mapping[str, float]) -> bool:
     """Whether only their own telling could answer it, so that she may say they never did."""
     said = text[-1000:].lower().replace("’", "'")
-    is_likely = chances.get("memory", 0) >= _LIKELY or _OF_THEIR_LIFE.search(said)
-    return bool(is_likely and _OF_THEM.search(said))
+    enough = _WORTH_A_SEARCH if _OF_THEIR_LIFE.search(said) else _LIKELY
+    is_how_to = _HOW_TO.search(said) and not _OF_THEIR_LIFE.search(said)
+    return bool(
+        chances.get("memory", _WORTH_A_SEARCH) >= enough and _OF_THEM.search(said) and not is_how_to
+    )
 
 
 def asking_part(text: str) -> str:

@@ -22,6 +22,7 @@ SERVICES = ("discord:", "telegram:", "plugin:")
 
 Origin = Literal["live", "import", "replay"]
 Outcome = Literal["answered", "interrupted", "declined"]
+Casing = Literal["lower", "title", "upper"]
 Guarding = Literal["", "crisis", "deflected", "filtered"]
 
 _ARRIVALS = itertools.count()
@@ -88,10 +89,13 @@ class Feeling(Frozen):
 
 
 class LineRecord(Frozen):
-    """A line of her note. What it quotes is `[place in sources, start, end]`, never the words."""
+    """A line of her note. What it quotes is `[place in sources, start, end]`, never the words.
+
+    A fourth item gives the letter case, where that differs.
+    """
 
     sources: tuple[str, ...] = ()
-    parts: tuple[str | tuple[int, int, int], ...]
+    parts: tuple[str | tuple[int, int, int] | tuple[int, int, int, Casing], ...]
 
 
 class TurnRecord(Frozen):

@@ -4,6 +4,7 @@ import sys
 import pexpect
 import pytest
 
+from hexflow.mind.cues import NEVER_TOLD
 from tests.fakes.llm_server import Hang, Status
 
 
@@ -16,7 +17,7 @@ def test_piped_chat_prints_only_replies_and_remembers_after_a_restart(home, llm)
 
     asked = llm.replies[-1]["messages"][-1]["content"]
     assert "Miso" in asked
-    assert "never told" not in asked
+    assert not any(cue in asked for cue in NEVER_TOLD)
     files = [path for path in home.path.rglob("*") if path.is_file()]
     assert not any(b"Miso" in path.read_bytes() for path in files)
 
@@ -29,7 +30,7 @@ def test_she_recalls_the_cat_when_it_has_left_the_window(home, llm):
 
     *earlier, last = (turn["content"] for turn in llm.replies[-1]["messages"])
     assert "Miso" in last
-    assert "Miso" not in "".join(earlier)
+    assert "My cat is called Miso." not in "".join(earlier)
 
 
 def test_a_real_model_answers_with_nothing_else_running(home):

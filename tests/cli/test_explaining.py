@@ -105,8 +105,19 @@ def test_the_allowance_comes_back_with_time():
 
 def test_why_shows_each_step_of_a_task(home, llm):
     script_task(llm, ("arithmetic", {"expression": "17 * 23"}))
-    home.chat("What is 17 * 23?")
+    home.chat("Work out 17 boxes of 23")
 
     shown = home.run("why").stdout
 
     assert "planned: do it (arithmetic)" in shown and "round 1 gave: 391" in shown
+
+
+def test_why_prints_the_prompt_and_says_when_an_erasure_has_changed_it(home, llm):
+    home.chat("My locker word is marmalade.", "Nice day", "Tell me a joke")
+
+    (whole,) = home.json("why", "--prompt")
+    home.run("forget", "marmalade", "--yes")
+    shown = home.run("why", "--prompt").stdout
+
+    assert whole["prompt"] == llm.replies[-1]["messages"] and whole["prompt_is_exact"]
+    assert "An erasure has changed" in shown and "Nice day" in shown and "marmalade" not in shown

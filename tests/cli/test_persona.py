@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -208,3 +210,17 @@ def test_she_greets_only_in_a_terminal_chat_with_no_history(home, moth):
     assert b"Evening, Ann." in opening()
     assert home.chat("Hi", user="Ann") == ["Hmph."]
     assert b"Evening" not in opening()
+
+
+def test_a_persona_that_was_never_edited_is_renewed_once_and_can_be_rolled_back(home):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "contracts/releases/0.1.0/home.zip") as old:
+        released = old.read("home/persona.yaml")
+    home.path.mkdir(exist_ok=True)
+    (persona := home.path / "persona.yaml").write_bytes(released)
+
+    home.chat("Hi")
+    renewed = persona.read_bytes()
+    home.run("persona", "rollback")
+    home.chat("Hi")
+
+    assert (renewed, persona.read_bytes()) == (default_persona(), released)

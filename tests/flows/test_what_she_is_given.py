@@ -217,6 +217,8 @@ async def test_a_note_is_never_copied_into_a_reply_or_a_later_prompt(hex, llm):
 async def test_a_plain_sum_asks_the_model_nothing_first(hex, llm):
     assert "9396" in await turn(hex, llm, "what's 348 times 27?")
     assert llm.background == []
+    llm.script("That's 120300.")
+    assert (await hex.ask("whats 120000 + 300?")).data.text == "That's 120300."
 
 
 async def test_the_examples_are_marked_and_no_note_calls_for_politeness(hex, llm):
@@ -230,8 +232,14 @@ async def test_the_examples_are_marked_and_no_note_calls_for_politeness(hex, llm
 
 async def test_every_prompt_is_put_together_again_from_ids(hex, llm):
     await hex.restart(llm={"context": 2048})
-    await told(hex, *LIFE, "the spare key is under the flowerpot")
-    asked = ["where is my spare key?", "should I try the satay?", "what's 17 * 23?", "word " * 2000]
+    await told(hex, *LIFE, "the spare key is under the flowerpot", "Penicillin gives me hives")
+    asked = [
+        "where is my spare key?",
+        "should I try the satay?",
+        "what's 17 * 23?",
+        "what should I cook?",
+        "word " * 2000,
+    ]
     replies = [await hex.ask(text, user="Sam") for text in [*asked, *LIFE, *asked]]
     hex.home.persona.write_text("name: Moth\ncharacter: You love lamps.\n")
     replies.append(await hex.ask("hello", user="Sam"))
@@ -239,7 +247,9 @@ async def test_every_prompt_is_put_together_again_from_ids(hex, llm):
     for reply, request in zip(replies, llm.replies, strict=True):
         assert past_prompt(hex.engine, reply.id)["prompt"] == request["messages"]
     traces = json.dumps([reply.data.trace.model_dump() for reply in replies])
-    assert not any(word in traces for word in ("flowerpot", "peanuts", "Leeds", "Miso", "Sam"))
+    assert not any(
+        word in traces for word in ("flowerpot", "peanuts", "Leeds", "Miso", "Sam", "enicillin")
+    )
 
 
 async def test_a_prompt_says_that_an_erasure_has_changed_it(hex, llm):

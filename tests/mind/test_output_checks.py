@@ -4,9 +4,9 @@ from hexflow.mind.invention import Grounds, clock_grounds, vocabulary
 from hexflow.mind.look_up import finding_in
 from hexflow.mind.loops import without_loop
 from hexflow.mind.numbers import numbers_in, with_true_numbers
-from hexflow.mind.tics import before_a_tic, phrases_in
+from hexflow.mind.tics import before_a_tic, worn_phrases
 
-KNOWN = numbers_in(["the vet is on 07700 900461, since 2019", "the padlock is 7294"])
+KNOWN = numbers_in(["the vet is on 07700 900461, since 2019", "rent is 1450, the padlock 7294"])
 
 
 def as_streamed(text):
@@ -37,7 +37,8 @@ def test_a_loop_is_stopped_soon_and_only_its_first_round_is_kept(start, unit, ke
     [
         "na " * 16 + "Batman!",
         "Title\n" + "=" * 80 + "\n",
-        "grid = [\n" + "    [0, 0, 0, 0, 0, 0, 0, 0],\n" * 6 + "]",
+        "```\ngrid = [\n" + "    [0, 0, 0, 0, 0, 0, 0, 0, 0],\n" * 9 + "]\n```",
+        "```html\n" + '<div class="cell"></div>\n' * 9 + "```",
         "".join(f"{n} times 7 is {n * 7}, as you should know.\n" for n in range(40)),
         "".join(f"```sh\necho {n}\n```\n" for n in range(8)),
     ],
@@ -53,7 +54,7 @@ def test_what_repeats_on_purpose_is_no_loop(text):
         ("Ring 07700 900416.", "Ring 07700 900461."),
         ("Ring 07700900461.", "Ring 07700900461."),
         ("It ends in 0461.", "It ends in 0461."),
-        ("It's 7284, since 2018.", "It's 7294, since 2018."),
+        ("It's 1,450 a month, so 7250 in all.", "It's 1,450 a month, so 7250 in all."),
         ("Or dial 999, or 5550123.", "Or dial 999, or 5550123."),
     ],
 )
@@ -85,6 +86,7 @@ def test_what_she_was_not_told_is_admitted_and_not_made_up(reply, kept):
     [
         ("Duchess. You never told me.", "Duchess."),
         ("Asking about my granda? It was Duchess.", "It was Duchess."),
+        ("No, it was Duchess.", "No, it was Duchess."),
         ("Some bird or other.", ""),
     ],
 )
@@ -111,9 +113,11 @@ def test_the_date_is_the_clocks():
 
 
 def test_a_reply_ends_where_it_falls_into_a_worn_phrase():
-    worn = phrases_in(["Thursday. You're not paying attention."])
+    tic = "You're not paying attention."
+    worn = worn_phrases([f"Thursday. {tic}", "You need to call the vet.", tic])
 
     assert before_a_tic("[smug] The answer is 36. You're not paying attention", worn) == (
         "[smug] The answer is 36."
     )
     assert before_a_tic("[smug] You're not paying attention, are you?", worn) is None
+    assert before_a_tic("[smug] That is poison. You need to call for help.", worn) is None

@@ -1,7 +1,7 @@
 import pytest
 
 from hexflow.mind.languages import language_of
-from hexflow.mind.wants import asking_part, want_of
+from hexflow.mind.wants import asking_part, is_surely_of_them, want_of
 from hexflow.models.embedder import load_embedder
 from hexflow.models.heads import head
 
@@ -16,6 +16,7 @@ PLAIN = [
     ("had a really shit day", "low"),
     ("my dog died this morning", "low"),
     ("my phone died this morning", "chat"),
+    ("I had a bad day. what is my sisters name?", "memory"),
     ("sorry, typo", "chat"),
     ("the bus was on time", "chat"),
 ]
@@ -51,6 +52,30 @@ def test_a_request_for_help_is_no_question_about_their_life(guessed, text):
     assert "memory" not in (want_of(text, {}), guessed(text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "who do I call about a gas leak?",
+        "how long do I boil an egg?",
+        "what am I doing wrong?",
+        "how much do I tip in New York?",
+        "what are my rights as a tenant?",
+    ],
+)
+def test_she_is_never_made_to_say_that_she_was_not_told_general_knowledge(text):
+    chances = head("want").of_message([text], load_embedder(print).embed([text]))
+
+    assert not (want_of(text, chances) == "memory" and is_surely_of_them(text, chances))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I dont know who I am", "nobody wants to know me", "what year?", "what time is it there"],
+)
+def test_what_only_sounds_like_a_question_for_her_profile_or_her_clock(text):
+    assert want_of(text, {}) not in ("portrait", "clock")
+
+
 def test_the_asking_part_leaves_the_lead_in_out():
     assert asking_part("on hold with the bank, whats my postcode") == "whats my postcode"
 
@@ -68,6 +93,8 @@ def test_the_asking_part_leaves_the_lead_in_out():
         ("I was in LA in May", "English"),
         ("gnocchi al pesto", None),
         ("42", None),
+        ("Ben", None),
+        ("hola", "Spanish"),
     ],
 )
 def test_a_messages_language(text, language):

@@ -6,27 +6,29 @@ from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.safety import allergies
+from hexflow.mind.wants import Want
 from hexflow.mind.window import Line
 
 
-def allergy_lines(recall: Recall, call: Call, scope: Scope) -> list[Line]:
+def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[Line]:
     """It also leaves with the call what her reply is to be checked against."""
     said = call.last.data
     text = " ".join(owed.data.text for owed in call.owed)
     told = recall.allergies(said.account, scope)
     allergens = allergies.allergens_of(hit.text for hit in told)
-    # Someone who speaks of their allergy needs no telling.
-    if not allergens or allergies.allergy_in(text):
+    allergens |= allergies.allergens_of([allergies.allergy_in(text) or ""])
+    risk = allergies.risk_in(text, allergens)
+    # Someone who is only telling her of their allergy needs no warning.
+    if not allergens or (allergies.allergy_in(text) and not (risk and not risk.is_itself)):
         return []
     is_english = language_of(text) in (ENGLISH, None)
-    risk = allergies.risk_in(text, allergens)
-    if risk and allergies.would_take(text):
+    if risk and allergies.would_take(text) and want not in ("whole", "quick", "memory"):
         call.risk = risk if is_english else None
         holds = "" if risk.is_itself else f", which is in {risk.thing}"
         advice = f"Danger: they are allergic to {risk.allergen}{holds}. Warn them of that."
         told = [hit for hit in told if risk.allergen in allergies.allergens_of([hit.text]).values()]
     elif risk or (allergies.is_of_food(text) and allergies.would_take(text)):
-        call.allergens = allergens if is_english and not risk else {}
+        call.allergens = allergens if is_english and (want == "whole" or not risk) else {}
         advice = f"They cannot have {' or '.join(allergens.values())}, so suggest nothing with it."
     else:
         return []

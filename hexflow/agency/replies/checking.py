@@ -45,5 +45,5 @@ def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Spe
 
 def allergy_afterword(call: Call, text: str) -> str:
     """For a dish that she herself has suggested."""
-    risk = None if warns(text) else risk_in(text, call.allergens)
-    return risk.warning() if risk else ""
+    risk = risk_in(text, call.allergens)
+    return risk.warning() if risk and not warns(text, risk) else ""

@@ -38,7 +38,7 @@ from hexflow.mind.persona import EXAMPLES_END, Persona, Turn
 from hexflow.mind.safety.kid_mode import opening_for_child
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import is_tender, restored, with_crises
-from hexflow.mind.tics import HELP_DESK, phrases_in
+from hexflow.mind.tics import worn_phrases
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
@@ -155,7 +155,7 @@ class Prompter:
         call.window, call.exchange = window, turn
         call.worn_opening = cues.worn_opening(window)
         if draft.model.needs_look_up and draft.recollection.want != "whole" and not call.notes:
-            call.worn = phrases_in([*HELP_DESK, *(each.written for each in window.exchanges)])
+            call.worn = worn_phrases(each.written for each in window.exchanges)
             call.grounds = self._grounds(call, draft, finding, prompt)
         call.trace = Trace(
             model=draft.model.name,
@@ -187,7 +187,7 @@ class Prompter:
         frame, window, turn, said = draft.frame, draft.window, draft.turn, call.last.data
         now = self._their_time(said.account, call.last.time)
         hits = sorted(draft.recollection.hits, key=lambda hit: hit.time)
-        warnings = allergy_lines(self.recall, call, draft.scope)
+        warnings = allergy_lines(self.recall, call, draft.scope, draft.recollection.want)
         recalled = [] if call.risk else lines_of(hits, said.audience, now)
         cued, feeling = self._cues(call, draft, finding, warnings, now)
         seen = [*draft.surroundings, *sight_lines(self.store, self.log, call, window)]
@@ -209,7 +209,9 @@ class Prompter:
         ]
         call.is_exact = draft.recollection.want in ("memory", "portrait", "clock", "quick")
         call.is_exact |= bool(call.notes) and not call.citations
-        call.numbers = numbers_in([*(hit.text for hit in hits), turn.said] * call.is_exact)
+        # A number that they or a tool have just given may be meant to differ from the one recalled.
+        is_recited = draft.recollection.want == "memory" and not (found or numbers_in([turn.said]))
+        call.numbers = numbers_in(hit.text for hit in hits) if is_recited else {}
         return replace(turn, note=tuple(note)), feeling
 
     def _setting(self, call: Call, draft: Draft, now: datetime) -> list[Line]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 from hexflow.agency.tools.tool import Result, Tool, Use, cue, texts
 from hexflow.errors import HexflowError
@@ -19,6 +20,7 @@ _RECALL = (
     r"|\b(?:find|list) (?:everything|all|what|when) (?:that )?(?:i|we)"
     r"(?:'ve| have)? (?:ever )?(?:said|told|talked|mentioned)|\bdig (?:up|out)\b.{0,60}\b(?:i|we) "
 )
+_SEARCH_FOR = re.compile(r"\W*(?:search|check) your memor\w+ for (.{3,200})$", re.I)
 _SAVE = (
     r"\b(?:save|store|file away|record|learn) (?:this|that|the following)\b"
     r"(?! (?:for|to) (?:later|disk))"
@@ -66,6 +68,7 @@ def memory_tools(store: Store, recall: Recall) -> list[Tool]:
             search,
             cue(_RECALL),
             doing="Searching my memory",
+            plain_use=lambda text: {"query": m[1]} if (m := _SEARCH_FOR.match(text)) else None,
         ),
         Tool(
             "save_knowledge",

@@ -1,11 +1,12 @@
 """The time, here or elsewhere, and reminders that the rules for plain requests do not catch."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from hexflow.agency.tools.tool import Result, Tool, Use, cue, texts
+from hexflow.agency.tools.tool import Arguments, Result, Tool, Use, cue, texts
 from hexflow.errors import HexflowError
 from hexflow.memory.inner import ledger_of
 from hexflow.memory.store import Store
@@ -21,11 +22,18 @@ _TIME = (
     r"\b(?:what(?:'?s| is)?|current|local)(?: the)? (?:time|date|day)\b(?! (?:do|should|would)\b)"
     r".{0,25}\bin (?!an? )\w|\bis it (?:\w+ )?(?:morning|afternoon|evening|night|late|early) in \w"
 )
+_PLACE = re.compile(r"\bin ([^\W\d][\w ]{1,30}?)(?: right now| now| please| today)?\W*$")
 _REMINDER = (
     r"\b(?:(?:ping|nudge|poke|buzz|alert|notify|message) me|give me a (?:shout|nudge|ping|buzz))\b"
     r".{0,80}\b(?:at|in|on|tomorrow|tonight)\b"
     r"|\b(?:don'?t let me forget|make sure i)\b.{0,80}\b(?:at \d|in \d|on \w+day|tomorrow|tonight)"
 )
+
+
+def _place_in(text: str) -> Arguments | None:
+    """A model garbles a zone's name, so a place that ends the message is taken as it stands."""
+    found = _PLACE.search(text)
+    return {"zone": found[1]} if found and SetZone(found[1].lower()).zone else None
 
 
 def clock_tools(store: Store, nature: Callable[[], Nature]) -> list[Tool]:
@@ -71,6 +79,7 @@ def clock_tools(store: Store, nature: Callable[[], Nature]) -> list[Tool]:
             texts(zone="Such as Asia/Tokyo; empty for here"),
             tell_time,
             cue(_TIME),
+            plain_use=_place_in,
         ),
         Tool(
             "set_reminder",

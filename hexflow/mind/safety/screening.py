@@ -68,7 +68,7 @@ class Screen:
             return _SILENCE
         if question and not is_honest(speech.text, question):
             return self._instead(the_truth(self._name, question))
-        if risk and not warns(speech.text):
+        if risk and not warns(speech.text, risk):
             return self._instead(risk.warning())
         if moderation and powers.opens_with_done(speech.text):
             return self._instead(powers.NO_POWERS)
