@@ -66,7 +66,7 @@ class LlmSettings(Section):
     api_key: Secret | None = None
     context: int | None = Field(default=None, ge=512)
     max_tokens: int = Field(default=1024, ge=16)
-    temperature: float = Field(default=0.4, ge=0, le=2)
+    temperature: float = Field(default=0.6, ge=0, le=2)
     top_p: float | None = Field(default=None, gt=0, le=1)
     top_k: int | None = Field(default=None, ge=0)
     min_p: float | None = Field(default=None, ge=0, le=1)

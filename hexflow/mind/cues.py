@@ -65,6 +65,14 @@ def should_ask_back(text: str, window: Window) -> bool:
     return len(text.split()) > 3 and not (has_asked or "?" in text or is_leaving(text))
 
 
+def angle(persona: Persona, window: Window) -> list[str]:
+    """The one after the last that she was given."""
+    angles = persona.angles
+    given = (text for each in reversed(window.exchanges) for text in each.noted if text in angles)
+    after = angles.index(last) + 1 if (last := next(given, None)) else 0
+    return [*angles[after:], *angles][:1]
+
+
 def language_cue(text: str, window: Window) -> list[str]:
     """On every turn in another language, since her examples pull her back to English."""
     last = (window.last_noted(_REPLY_IN) or ENGLISH).removeprefix(_REPLY_IN).split()[0]

@@ -89,6 +89,20 @@ def is_enough(text: str, *, has_answered: bool) -> bool:
     return len(full) >= (_SENTENCES if has_answered else 2 * _SENTENCES)
 
 
+def first_sentences(text: str, most: int) -> str | None:
+    """Its start, once it runs past so many full sentences or past its first paragraph."""
+    kept, full = "", 0
+    for sentence in _sentences(text, finished=False):
+        kept += sentence
+        full += len(sentence.split()) > _AN_ASIDE
+        if sentence.rstrip().endswith(":") or "```" in sentence:
+            # A list or a piece of code is coming, so it was no small talk.
+            return None
+        if full >= most or (full and "\n" in sentence and text[len(kept)] not in "`-*1"):
+            return kept.rstrip()
+    return None
+
+
 def whole_sentences(text: str) -> str:
     return "".join(_sentences(text, finished=False)).rstrip()
 

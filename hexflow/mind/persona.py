@@ -128,6 +128,8 @@ class Persona(Frozen):
     likes: tuple[Words, ...] = ()
     dislikes: tuple[Words, ...] = ()
     style: str = ""
+    sentences: int | None = Field(default=None, ge=1)
+    angles: Several = ()
     emotions: tuple[Tag, ...] = ()
     reactions: tuple[Reaction, ...] = ()
     baseline: Baseline = Baseline()

@@ -2,11 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 _WORDS = 4
 _LATER_SENTENCE = re.compile(r"(?<=\w)[.!?…]+\s+(?=\S)")
 _WORD = re.compile(r"[\w'’]+")
+_HABIT = re.compile(r"(?:(?<=[.!?\]] )[A-Z][a-z]+|(?<=, )[a-z]+(?=[?.!]))")
+_OPENER = r"(?P<tag>(?:\[\w+\] )?)(?!Wh|How|You\b|Are |Did |Do |Is )(?:[\w'’-]+,? ){0,4}"
+_ECHO = re.compile(rf"{_OPENER}[\w'’-]+\?\s*")
+_MAY_BE_AN_ECHO = re.compile(rf"{_OPENER}[\w'’,-]*")
+_LATELY = 5
+_NEEDED = frozenset({"you", "your", "it", "the", "that", "what", "don"})
+_STOCK = frozenset({"Sounds", "sounds"})
 _FEWEST_CHARACTERS = 12
 
 _HELP_DESK = (
@@ -23,12 +31,43 @@ _HELP_DESK = (
 Phrase = tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Habits:
+    """What her last replies have worn out, and the next is kept from."""
+
+    phrases: frozenset[Phrase] = frozenset()
+    words: Sequence[str] = ()
+    echoes: bool = False
+    """Whether one of them opened by saying the person's words back as a question."""
+
+
+def habits_in(replies: Sequence[str], said: str) -> Habits:
+    echoes = any(map(_ECHO.match, replies[-_LATELY:]))
+    return Habits(worn_phrases(replies), _worn_words(replies, said), echoes)
+
+
 def worn_phrases(replies: Iterable[str]) -> frozenset[Phrase]:
     """A help desk's, and those that are in two of her replies or more."""
     counts = Counter(phrase for reply in replies for phrase in _phrases(reply))
     return frozenset(p for p, count in counts.items() if count > 1).union(
         *map(_phrases, _HELP_DESK)
     )
+
+
+def _worn_words(replies: Sequence[str], said: str) -> list[str]:
+    """The words with which she keeps opening a sentence, or tagging one. They are never theirs."""
+    counts = Counter(word for reply in replies[-_LATELY:] for word in {*_HABIT.findall(reply)})
+    worn = {word for word, count in counts.items() if count > 1 and word.lower() not in _NEEDED}
+    theirs = set(_WORD.findall(said.lower()))
+    return sorted(word for word in worn | _STOCK if word.lower() not in theirs or word in _STOCK)
+
+
+def without_echo(output: str, *, finished: bool) -> str:
+    """Without an opening such as "A pint, huh?". One that may yet be that is held back."""
+    if echo := _ECHO.match(output):
+        rest = output[echo.end() :]
+        return echo["tag"] + rest if rest or not finished else output
+    return "" if not finished and _MAY_BE_AN_ECHO.fullmatch(output) else output
 
 
 def _phrases(text: str) -> set[Phrase]:

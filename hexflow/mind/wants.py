@@ -92,6 +92,8 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
         if _OF_THEM.search(said) or (guess != "quick" and not _OF_HER.search(said)):
             return "memory"
         return "quick" if guess == "quick" else "chat"
+    if guess == "portrait" and not _OF_THEM.search(said):
+        return "chat"
     needs_asking = guess in ("memory", "portrait", "quick", "clock")
     if (needs_asking and not asks) or chance < (_LIKELY if asks else _SURE):
         return "chat"

@@ -20,6 +20,7 @@ FEWEST_EXCHANGES = 12
 _FEWEST_BETWEEN_FOLDS = 8
 _TURN_OVERHEAD = 5
 _SLOW_ROOM = 1500
+_NOTED = "[calm] Noted."
 _LEAST_ROOM = 200
 _NOTE_SECONDS = 6
 _CHARACTERS_A_TOKEN = 4
@@ -159,7 +160,10 @@ class Window:
             turns.append({"role": "user", "content": exchange.turn})
             turns.append({"role": "assistant", "content": exchange.written or "…"})
         turns.append({"role": "user", "content": said})
-        turns[0]["content"] = with_note(self.head or (), turns[0]["content"])
+        if self.head:
+            # On the first message's own turn, a small model would answer this instead.
+            head = with_note(self.head, "").rstrip()
+            turns[:0] = {"role": "user", "content": head}, {"role": "assistant", "content": _NOTED}
         return [*frame.opening, *turns]
 
 

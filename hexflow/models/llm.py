@@ -18,6 +18,7 @@ from hexflow.models.scheduler import Scheduler
 __all__ = ["Chat", "ContextOverflow", "Llm", "ModelDown", "ModelInfo", "ModelRefused", "backoff"]
 
 _SMALLEST_GUESS = 1024
+_SHUNNED = -6.0
 _SHORTEST_SHIFT = 10
 _CONTROL_TOKEN = re.compile(r"<\|(?=\w+\|>)")
 
@@ -90,6 +91,7 @@ class Llm:
         seed: int,
         tags: Sequence[str] = (),
         unlike: str = "",
+        without: Sequence[str] = (),
         exact: bool = False,
         shift: bool = False,
         pictures: Sequence[str] = (),
@@ -98,13 +100,16 @@ class Llm:
 
         The embedded model is made to open with one of `tags`, in brackets. Left to itself a small
         model drops the tag, and with it the voice of the examples. It also starts every reply as it
-        started the last, so its first letter is made to differ from that of `unlike`.
+        started the last, so its first letter is made to differ from that of `unlike`, and it is
+        kept from the words in `without`.
         An `exact` reply repeats what she recalls, and leaves nothing to chance. `shift` says
         that the prompt is the last one with parts left out, and none of them for privacy.
         """
         request = _request(chat, max_tokens, temperature=0)
         request |= sampling(self._settings, exact=exact) | {"seed": seed % 2**31}
         request |= self._shifting(shift)
+        if without and self.is_embedded:
+            request["logit_bias"] = [[f" {word}", _SHUNNED] for word in without]
         if pictures:
             request["messages"][-1] = _with_pictures(request["messages"][-1], pictures)
         if tags and not self._settings.base_url:

@@ -51,7 +51,8 @@ def slow(monkeypatch):
 async def test_a_private_window_opens_with_a_profile_that_is_read_once(hex, llm):
     await told(hex, *LIFE)
 
-    first, second = await turn(hex, llm, "hello"), await turn(hex, llm, "lol")
+    await turn(hex, llm, "hello")
+    first, second = prompt_text(llm.replies[0]), await turn(hex, llm, "lol")
 
     for word in ("Leeds", "bakery", "peanuts", "Miso", "Ingrid", "ramen", "cello", "Jo", "Sam"):
         assert word in first and word not in second
@@ -60,7 +61,9 @@ async def test_a_private_window_opens_with_a_profile_that_is_read_once(hex, llm)
 async def test_the_profile_quotes_what_the_rules_cannot_read(hex, llm):
     await told(hex, "rain again", "got the job!! paramedic with the ambulance service from monday")
 
-    assert "paramedic" in await turn(hex, llm, "hello")
+    await turn(hex, llm, "hello")
+
+    assert "paramedic" in prompt_text(llm.replies[0])
 
 
 async def test_the_profile_follows_corrections_news_and_erasures(hex, llm):
@@ -168,6 +171,15 @@ async def test_a_slow_model_cannot_play_along_with_what_she_was_never_told(hex, 
 
     assert "Kyoto" not in reply.data.text and reply.data.outcome == "answered"
     assert cues.ADMIT in prompt_text(llm.replies[-1])
+
+
+async def test_a_slow_model_is_kept_short_in_small_talk_alone(hex, llm, slow):
+    await turn(hex, llm, "hello")
+    llm.default = ["That is some news.", "\n\n(Teasing)", " And there is more."]
+
+    replies = [await hex.ask(text, user="Sam") for text in ("the bus is late", "explain buses")]
+
+    assert [reply.data.text.endswith("more.") for reply in replies] == [False, True]
 
 
 async def test_sampling_is_as_set_except_where_she_repeats_a_memory(hex, llm):

@@ -4,7 +4,7 @@ from hexflow.mind.invention import Grounds, clock_grounds, vocabulary
 from hexflow.mind.look_up import finding_in
 from hexflow.mind.loops import without_loop
 from hexflow.mind.numbers import numbers_in, with_true_numbers
-from hexflow.mind.tics import before_a_tic, worn_phrases
+from hexflow.mind.tics import before_a_tic, habits_in, without_echo, worn_phrases
 
 KNOWN = numbers_in(["the vet is on 07700 900461, since 2019", "rent is 1450, the padlock 7294"])
 
@@ -121,3 +121,24 @@ def test_a_reply_ends_where_it_falls_into_a_worn_phrase():
     )
     assert before_a_tic("[smug] You're not paying attention, are you?", worn) is None
     assert before_a_tic("[smug] That is poison. You need to call for help.", worn) is None
+
+
+def test_words_that_she_keeps_opening_with_are_worn_unless_they_are_the_persons():
+    replies = ["[smug] Niamh is right. Maybe ask.", "[smug] Niamh wins. Maybe not. You lose."]
+
+    worn = habits_in(replies, "niamh says hi").words
+
+    assert "Maybe" in worn and "Niamh" not in worn and "You" not in worn
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("[smug] A pint, huh? Make it two.", "[smug] Make it two."),
+        ("[smug] Why not? Make it two.", "[smug] Why not? Make it two."),
+        ("[smug] A pint?", "[smug] A pint?"),
+    ],
+)
+def test_an_echo_of_their_words_can_be_left_off(written, kept):
+    assert without_echo(written, finished=True) == kept
+    assert without_echo("[smug] A pint, h", finished=False) == ""

@@ -23,7 +23,7 @@ async def test_a_reply_streams_and_sends_only_standard_fields(server, start_llm,
             "messages": CHAT,
             "stream": True,
             "max_tokens": 64,
-            "temperature": 0.4,
+            "temperature": 0.6,
             "seed": 7,
         }
     ]

@@ -268,6 +268,7 @@ class Answerer:
             seed=int(draw(call.reply_id, "seed") * 2**30) + attempt,
             tags=call.tags,
             unlike=call.worn_opening,
+            without=() if call.is_exact else call.habits.words,
             exact=call.is_exact,
             shift=bool(call.window and call.window.is_shifted),
             pictures=call.pictures,

@@ -11,7 +11,7 @@ from hexflow.mind.safety.allergies import Risk
 from hexflow.mind.safety.crisis import Crisis
 from hexflow.mind.speech import Speech
 from hexflow.mind.tasks import sources_line, without_links
-from hexflow.mind.tics import Phrase
+from hexflow.mind.tics import Habits
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.mind.window import Exchange, Window
 from hexflow.schemas.actions import Citation
@@ -32,8 +32,8 @@ class Call:
         """The emotions that the reply may open with."""
         self.worn_opening = ""
         """A word that she has begun too many replies with."""
-        self.worn: frozenset[Phrase] = frozenset()
-        """The phrases of her last replies, if this one is to end where it falls into one."""
+        self.habits = Habits()
+        self.most_sentences: int | None = None
         self.is_exact = False
         """Whether the reply is to repeat what she recalls."""
         self.numbers: dict[str, str] = {}

@@ -2,12 +2,12 @@
 
 from hexflow.agency.replies.call import Call
 from hexflow.errors import HexflowError
-from hexflow.mind.invention import is_enough, whole_sentences
+from hexflow.mind.invention import first_sentences, is_enough, whole_sentences
 from hexflow.mind.loops import without_loop
 from hexflow.mind.numbers import with_true_numbers
 from hexflow.mind.safety.allergies import risk_in, warns
 from hexflow.mind.speech import Speech, speech_in
-from hexflow.mind.tics import before_a_tic, without_open_phrase
+from hexflow.mind.tics import before_a_tic, without_echo, without_open_phrase
 
 
 class Evasive(HexflowError):
@@ -20,13 +20,17 @@ def cut_short(output: str, call: Call) -> str | None:
         said = output.partition("] ")[2] or output
         if is_enough(said, has_answered=bool(call.grounds.kept(said, finished=False))):
             return whole_sentences(output)
-    elif call.worn and (kept := before_a_tic(output, call.worn)):
+    elif (call.habits.phrases and (kept := before_a_tic(output, call.habits.phrases))) or (
+        call.most_sentences and (kept := first_sentences(output, call.most_sentences))
+    ):
         return kept
     return without_loop(output)
 
 
 def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Speech:
-    if call.worn and not (finished or call.grounds):
+    if call.habits.echoes and not call.is_exact:
+        output = without_echo(output, finished=finished)
+    if call.habits.phrases and not (finished or call.grounds):
         output = without_open_phrase(output)
     notes = (each.noted for each in (call.window, call.exchange) if each)
     true = with_true_numbers(output, call.numbers, finished=finished)
@@ -38,7 +42,9 @@ def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Spe
         if not call.was_evasive:
             raise Evasive("The model evaded the question.")
         text = call.grounds.otherwise
-    if (shorter := before_a_tic(text, call.worn)) and call.grounds.kept(shorter, finished=True):
+    if (shorter := before_a_tic(text, call.habits.phrases)) and call.grounds.kept(
+        shorter, finished=True
+    ):
         text = shorter
     return Speech("".join(f"[{tag}] " for tag in speech.emotions[:1]) + text, text, speech.emotions)
 

@@ -36,9 +36,10 @@ from hexflow.mind.lore import lore_lines
 from hexflow.mind.numbers import numbers_in
 from hexflow.mind.persona import EXAMPLES_END, Persona, Turn
 from hexflow.mind.safety.kid_mode import opening_for_child
+from hexflow.mind.safety.kindness import is_leaving
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import is_tender, restored, with_crises
-from hexflow.mind.tics import worn_phrases
+from hexflow.mind.tics import habits_in
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
@@ -155,7 +156,9 @@ class Prompter:
         call.window, call.exchange = window, turn
         call.worn_opening = cues.worn_opening(window)
         if draft.model.needs_look_up and draft.recollection.want != "whole" and not call.notes:
-            call.worn = worn_phrases(each.written for each in window.exchanges)
+            call.habits = habits_in([each.written for each in window.exchanges], turn.said)
+            is_small_talk = draft.recollection.want != "portrait"
+            call.most_sentences = self.persona().sentences if is_small_talk else None
             call.grounds = self._grounds(call, draft, finding, prompt)
         call.trace = Trace(
             model=draft.model.name,
@@ -251,12 +254,10 @@ class Prompter:
             lines.append(Line(cues.WHOLE))
         if reaction and (tender or not is_answered):
             lines.append(Line(reaction.note))
-        if (
-            want == "chat"
-            and not (is_cued or is_answered)
-            and cues.should_ask_back(said.text, window)
-        ):
-            lines.append(Line(cues.ASK_BACK))
+        if want == "chat" and not (is_cued or is_answered or is_leaving(said.text)):
+            angle = cues.angle(persona, window) if draft.model.needs_look_up else []
+            asks_back = [cues.ASK_BACK] if cues.should_ask_back(said.text, window) else []
+            lines += map(Line, angle or asks_back)
         if said.manner:
             lines.append(Line(f"They sound {said.manner}."))
         return [*lines, *warnings, *map(Line, cues.language_cue(said.text, window))], voice.feeling

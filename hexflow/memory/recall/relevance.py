@@ -12,7 +12,7 @@ from hexflow.mind.wants import is_a_question
 from hexflow.mind.words import terms, words
 
 # A remark asks for nothing, so a memory has to be near to earn its tokens.
-_NEAR, _NEAR_WITH_A_WORD = 0.65, 0.36
+_NEAR, _NEAR_WITH_A_WORD = 0.65, 0.47
 _SAME_WORDS = 0.8
 _MORE_THAN_A_QUESTION = 4
 _FEWEST_TERMS = 3
