@@ -15,7 +15,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from benchmarks.inner_cases import EVIDENCE, PRESSURE, SCENES, VINYL
-from hexflow.agency.replies import prompting
+from hexflow.agency.replies import noting
 from hexflow.flows import mind
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.schemas.inner import Reflection
@@ -46,7 +46,7 @@ def spread(values):
 async def cost(folder, locomo):
     lines = (Path(locomo) / "messages.jsonl").read_text().splitlines()[: 2 * TURNS : 2]
     voices, steps = [], []
-    timed(prompting, "inner_voice", voices)
+    timed(noting, "inner_voice", voices)
     timed(mind.Keeper, "consume", steps)
     for enabled in (False, True):
         voices.clear()
@@ -59,7 +59,9 @@ async def cost(folder, locomo):
             times = [reply.data.trace.milliseconds for reply in hex.events("replies")]
             stages = [each["prompt"] for each in times if "prompt" in each]
             await hex.stop()
-        tokens = [sum(estimate_tokens(line) + 2 for line in voice.lines) for _, voice in voices]
+        tokens = [
+            sum(estimate_tokens(line.text) + 2 for line in voice.lines) for _, voice in voices
+        ]
         print(f"Inner life {'on' if enabled else 'off'}, {len(voices)} turns")
         print(f"  the whole prompt, ms           {spread(stages)}")
         print(f"  its note, processor ms         {spread([ms for ms, _ in voices])}")

@@ -100,7 +100,9 @@ def measure(path: Path, settings: Settings, queries: list[str], speaker: str) ->
             timed("messages only", lambda q: recall.search(q, kind="message", now=NOW), queries)
             timed(
                 "for a reply",
-                lambda query: recall.relevant(query, scope=scope, speaker=speaker, now=NOW),
+                lambda query: recall.relevant(
+                    query, scope=scope, speaker=speaker, now=NOW, is_asked=True
+                ),
                 queries,
             )
             timed("last 50 messages", lambda _: store.recent(ROOM, 50), queries)

@@ -1,4 +1,4 @@
-from hexflow.agency.replies.prompting import _shortened
+from hexflow.agency.replies.noting import _shortened
 from hexflow.mind.window import Exchange, Line
 
 

@@ -16,15 +16,16 @@ class Evasive(HexflowError):
 
 def cut_short(output: str, call: Call) -> str | None:
     """What to keep of the output, if the model is not to go on."""
+    kept = None
     if call.grounds:
         said = output.partition("] ")[2] or output
         if is_enough(said, has_answered=bool(call.grounds.kept(said, finished=False))):
-            return whole_sentences(output)
-    elif (call.habits.phrases and (kept := before_a_tic(output, call.habits.phrases))) or (
-        call.most_sentences and (kept := first_sentences(output, call.most_sentences))
-    ):
-        return kept
-    return without_loop(output)
+            kept = whole_sentences(output)
+    elif call.habits.phrases:
+        kept = before_a_tic(output, call.habits.phrases)
+        if call.most_sentences:
+            kept = kept or first_sentences(output, call.most_sentences)
+    return kept or without_loop(output)
 
 
 def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Speech:
@@ -42,9 +43,8 @@ def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Spe
         if not call.was_evasive:
             raise Evasive("The model evaded the question.")
         text = call.grounds.otherwise
-    if (shorter := before_a_tic(text, call.habits.phrases)) and call.grounds.kept(
-        shorter, finished=True
-    ):
+    shorter = before_a_tic(text, call.habits.phrases)
+    if shorter and call.grounds.kept(shorter, finished=True):
         text = shorter
     return Speech("".join(f"[{tag}] " for tag in speech.emotions[:1]) + text, text, speech.emotions)
 

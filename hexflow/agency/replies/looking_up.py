@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from hexflow.agency.replies.call import Call
-from hexflow.agency.replies.prompting import Draft, Prompter
+from hexflow.agency.replies.noting import Draft
+from hexflow.agency.replies.prompting import Prompter
 from hexflow.agency.replies.recollection import (
     after_look_up,
     diary,
@@ -16,6 +17,7 @@ from hexflow.agency.replies.recollection import (
 from hexflow.memory.recall.profile import CHANGING
 from hexflow.memory.recall.search import Hit
 from hexflow.memory.recall.subject import telling_terms
+from hexflow.mind.errands import asks_for_important, mood_asked_since
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import (
     ANSWER_TOKENS,
@@ -47,7 +49,9 @@ class LookUp:
 
 
 def wants_look_up(call: Call, draft: Draft) -> bool:
-    is_open = not (call.notes or call.sights or call.pictures)
+    text = call.last.data.text
+    is_overview = asks_for_important(text) or mood_asked_since(text, call.last.time)
+    is_open = not (call.notes or call.sights or call.pictures or is_overview)
     return draft.model.needs_look_up and draft.recollection.want == "memory" and is_open
 
 

@@ -12,8 +12,7 @@ from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.window import Frame, Line, Window
 from hexflow.schemas.talk import private
 
-_SHARE = 1.4
-_MOST_CHARACTERS = 900
+_MOST_CHARACTERS, _IF_SLOW = 900, 700
 _MOST_NEWS = 3
 
 
@@ -22,7 +21,9 @@ def profile_lines(
 ) -> list[Line]:
     hits = recall.portrait(account, scope, now, whole=False)
     hits = [hit for hit in hits if not (for_child and is_unfitting(hit.text))]
-    kept = within(hits, min(_MOST_CHARACTERS, frame.note_characters * _SHARE))
+    # Not by the exact speed, or what a warm-up has read would be changed before the reply.
+    characters = _IF_SLOW if frame.is_slow else _MOST_CHARACTERS
+    kept = within(hits, min(characters, frame.room))
     lines = lines_of(sorted(kept, key=lambda hit: hit.time), private(account), now)
     return [*lines, Line(BACKGROUND)] if lines else []
 
