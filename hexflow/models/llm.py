@@ -18,7 +18,7 @@ from hexflow.models.scheduler import Scheduler
 __all__ = ["Chat", "ContextOverflow", "Llm", "ModelDown", "ModelInfo", "ModelRefused", "backoff"]
 
 _SMALLEST_GUESS = 1024
-_SHUNNED = -6.0
+_SHUNNED = -12.0
 _SHORTEST_SHIFT = 10
 _CONTROL_TOKEN = re.compile(r"<\|(?=\w+\|>)")
 
