@@ -95,7 +95,7 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
     if guess == "portrait" and not _OF_THEM.search(said):
         return "chat"
     needs_asking = guess in ("memory", "portrait", "quick", "clock")
-    if (needs_asking and not asks) or chance < (_LIKELY if asks or guess == "whole" else _SURE):
+    if (needs_asking and not asks) or chance < (_LIKELY if asks else _SURE):
         return "chat"
     return cast(Want, guess)
 

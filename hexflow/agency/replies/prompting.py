@@ -1,8 +1,7 @@
 """Puts a prompt together from the persona, the window and what she recalls."""
 
 import heapq
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from hexflow.agency.replies.call import Call
@@ -13,15 +12,12 @@ from hexflow.agency.replies.recollection import (
     recollect,
 )
 from hexflow.agency.replies.surroundings import surroundings
-from hexflow.log.interface import Log
 from hexflow.memory.prompts import digest, record_of
-from hexflow.memory.recall.search import Recall
-from hexflow.memory.store import Store
 from hexflow.mind import cues, turns
 from hexflow.mind.invention import Grounds, clock_grounds
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import Finding
-from hexflow.mind.persona import EXAMPLES_END, Persona, Turn
+from hexflow.mind.persona import EXAMPLES_END, Turn
 from hexflow.mind.safety.kid_mode import opening_for_child
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import restored, with_crises
@@ -30,10 +26,8 @@ from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
 from hexflow.schemas.event import Event
-from hexflow.schemas.inner import Nature
 from hexflow.schemas.talk import Message, Recalled, Trace, is_private
 from hexflow.schemas.topics import COMMANDS, MESSAGES, REPLIES
-from hexflow.senses.emotion import EmotionReader
 
 MOST_OVERHEARD = 20
 _MESSAGES_LOADED = 100
@@ -43,22 +37,8 @@ _SENTENCES_TIMES = {"chat": 1, "portrait": 4}
 """How many times her usual length a reply may have. Any other has twice."""
 
 
-@dataclass(frozen=True)
-class Prompter:
-    """Its methods read the store, so they run off the loop."""
-
-    store: Store
-    log: Log
-    recall: Recall
-    emotions: EmotionReader
-    persona: Callable[[], Persona]
-    nature: Callable[[], Nature]
-
-    @property
-    def _notes(self) -> NoteWriter:
-        return NoteWriter(
-            self.store, self.log, self.recall, self.emotions, self.persona, self.nature
-        )
+class Prompter(NoteWriter):
+    """Adds the persona and the window to a noted turn."""
 
     def frame(self, model: ModelInfo, for_child: bool = False) -> Frame:
         opening = self.persona().opening()
@@ -92,7 +72,7 @@ class Prompter:
             return replace(window, head=tuple(head))
         account = conversation.removeprefix("private:")
         scope = self.store.people().scope(conversation, account)
-        now = self._notes.their_time(account, datetime.now(zone))
+        now = self.their_time(account, datetime.now(zone))
         known = frozenset(fact.id for fact in self.recall.biography(account, scope).current)
         head += profile_lines(self.recall, account, scope, frame, now, for_child=for_child)
         return replace(window, head=tuple(head), known=known)
@@ -122,11 +102,11 @@ class Prompter:
     def prompt(self, call: Call, draft: Draft, finding: Finding | None = None) -> list[Turn]:
         """The call keeps the window and the turn that went into it."""
         frame, hits = draft.frame, draft.recollection.hits
-        turn, feeling = self._notes.noted(call, draft, finding)
+        turn, feeling = self.noted(call, draft, finding)
         if (window := draft.window.with_room_for(turn.tokens, frame)) is not draft.window:
             # The new window lacks the lines that the old one needed only once.
             window = self.opened(window, call.last.key, frame, call.for_child)
-            turn, feeling = self._notes.noted(call, replace(draft, window=window), finding)
+            turn, feeling = self.noted(call, replace(draft, window=window), finding)
             if window.with_room_for(turn.tokens, frame) is not window:
                 window = Window(persona=window.persona, head=())
         prompt = window.prompt(frame, turn.turn)
@@ -157,6 +137,6 @@ class Prompter:
         if call.risk or language_of(said.text) not in (ENGLISH, None):
             return None
         if draft.recollection.want == "clock":
-            now = self._notes.their_time(said.account, call.last.time)
+            now = self.their_time(said.account, call.last.time)
             return clock_grounds(turns.time_line(now), said.text, said.user)
         return grounds_for(draft.recollection, finding, call, prompt) if finding else None
