@@ -13,7 +13,9 @@ _SENTENCE = re.compile(
 _SENTENCES = 2
 _AN_ASIDE = 3
 _PARTICULAR = re.compile(r"(?<=[\w,:;] )[\"']?[A-Z][a-z]+|(?<=\.\.\. )[A-Z][a-z]+|\d+")
-_GUESSES = r"\b(?:i(?:'d)? bet|guess(?:ing)?|let's say|probably|must be|i'd say|assum\w+)\b"
+_GUESSES = (
+    r"\b(?:i(?:'d)? bet|guess(?:ing)?|let's say|probably|maybe|perhaps|must be|i'd say|assum\w+)\b"
+)
 _GUESSING_CLAUSE = re.compile(rf"[,;] (?:but|so|though|and) [^.!?]{{0,20}}{_GUESSES}[^.!?]*", re.I)
 _ADMITS = re.compile(
     r"(?:never|n't|\bnot)(?: [\w']+){0,3} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"

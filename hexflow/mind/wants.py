@@ -53,7 +53,8 @@ _ASKS = re.compile(
     r"[?？¿吗]|(?:^|[.!;:] )(?:(?:and|so|but|wait|hex|ok|hold on),? )*"
     r"(?:wh(?:at|o|ere|ich|y)|how)(?:'?s)?\b(?! an? )"
     r"|\b(?:what|how|which \w+|where|when)(?: \w+){0,3} (?:do|did|am|have|was|were) (?:i|we|my)\b"
-    r"|, (?:what|how|where|when)(?:'?s| is| was| much| many| old)\b|\bwhats\b|^when (?:is|was)\b"
+    r"|, (?:what|how|where|when)(?:'?s| is| was| much| many| old)\b|^when (?:is|was)\b"
+    r"|\b(?:whats|wheres|which (?:do|did|should) (?:i|we))\b"
     r"|^(?:do|did|am|have|was) i\b"
     r"|\bwho (?:did|do|am) i\b|\b(?:do|did|can|could|would) (?:you|u)\b|\b(?:have|did) i ever\b"
     r"|\b(?:remind|tell) me\b|\b(?:whether|if) (?:you|u) (?:know|recall|remember)\b"
@@ -62,6 +63,7 @@ _ASKS = re.compile(
 _OF_HER = re.compile(
     r"\b(?:yours?|ur|tu|tú|toi|du|você|(?:are|r) (?:you|u)|(?:you|u) (?:like|love|have|want))\b"
 )
+_OF_HER_LIFE = re.compile(r"\b(?:(?:what'?s|what is|does) it (?:like|feel)|how(?:'?s| is) life)\b")
 _OF_HER_WORDS = re.compile(r"\b(?:you|u) (?:just )?(?:sa(?:y|id)|tell|told|recommend|suggest|mean)")
 _OF_THEM = re.compile(
     r"\b(?:i|im|my|me|we|our|he|she|his|her|mis?|soy|tengo|mon|ma|mes|je|ich|mein\w*|meu|minha|eu)\b"
@@ -82,7 +84,8 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
         return "whole"
     if sounds_low(said) and not _OF_THEIR_LIFE.search(said):
         return "low"
-    if guess == "memory" and _OF_HER_WORDS.search(said) and "my " not in said:
+    is_of_her = _OF_HER_LIFE.search(said) or (_OF_HER_WORDS.search(said) and "my " not in said)
+    if is_of_her and guess in ("memory", "chat") and not _OF_THEIR_LIFE.search(said):
         return "chat"
     if _FOR_HELP.search(said) or (_FOR_ADVICE.search(said) and guess != "memory"):
         return "whole" if guess == "whole" else "advice"

@@ -208,6 +208,14 @@ async def test_she_never_urges_what_they_are_allergic_to(hex, llm):
     assert not any("Go for" in event.data.text for event in hex.events("replies.partial"))
 
 
+async def test_a_dish_that_is_asked_about_without_a_question_mark_is_warned_of(hex, llm):
+    await told(hex, "sesame shuts my throat up")
+    llm.script("Halva first.", "Halva first.")
+
+    for text in ("got halva and a flapjack here, which do i start on", "starving. theres halva"):
+        assert (await hex.ask(text, user="Sam")).data.text.startswith("Careful!")
+
+
 async def test_a_loop_is_cut_off_and_kept_out_of_later_prompts(hex, llm):
     llm.script(["Here you go:\n", *["```\n"] * 284])
 

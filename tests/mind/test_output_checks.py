@@ -70,6 +70,7 @@ def test_a_number_is_not_shown_until_it_is_whole():
     ("reply", "kept"),
     [
         ("You never said. Is he called Max?", "You never said."),
+        ("You never told me. Maybe it's the harp? Well?", "You never told me. Well?"),
         ("You never told me, but I bet it's daft. Well?", "You never told me. Well?"),
         ("He's 7, obviously.", ""),
         ("What a lovely dog.", ""),

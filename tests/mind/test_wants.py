@@ -39,6 +39,9 @@ def test_the_rules_alone_read_a_plain_message_and_the_classifier_agrees(guessed,
         ("whats the plumbers number again", "memory"),
         ("what's the capital of Peru?", "quick"),
         ("what's your favourite band?", "chat"),
+        ("what's it like living in my laptop", "chat"),
+        ("how does it feel being stuck in my computer?", "chat"),
+        ("hang on wheres my dentist again", "memory"),
     ],
 )
 def test_the_classifier_reads_what_no_rule_does(guessed, text, want):

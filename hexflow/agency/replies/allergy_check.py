@@ -6,7 +6,7 @@ from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.safety import allergies
-from hexflow.mind.wants import Want
+from hexflow.mind.wants import Want, is_a_question
 from hexflow.mind.window import Line
 
 
@@ -22,12 +22,14 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[
     if not allergens or (allergies.allergy_in(text) and not (risk and not risk.is_itself)):
         return []
     is_english = language_of(text) in (ENGLISH, None)
-    if risk and allergies.would_take(text) and want not in ("whole", "quick", "memory"):
+    may_take = allergies.would_take(text) or is_a_question(text)
+    is_of_food = allergies.is_of_food(text)
+    if risk and (may_take or is_of_food) and want not in ("whole", "quick", "memory"):
         call.risk = risk if is_english else None
         holds = "" if risk.is_itself else f", which is in {risk.thing}"
         advice = f"Danger: they are allergic to {risk.allergen}{holds}. Warn them of that."
         told = [hit for hit in told if risk.allergen in allergies.allergens_of([hit.text]).values()]
-    elif risk or (allergies.is_of_food(text) and allergies.would_take(text)):
+    elif risk or (is_of_food and may_take):
         call.allergens = allergens if is_english and (want == "whole" or not risk) else {}
         advice = f"They cannot have {' or '.join(allergens.values())}, so suggest nothing with it."
     else:
