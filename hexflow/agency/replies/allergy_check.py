@@ -9,6 +9,8 @@ from hexflow.mind.safety import allergies
 from hexflow.mind.wants import Want, is_a_question
 from hexflow.mind.window import Line
 
+_TAKE_IT_SERIOUSLY = "This allergy is serious, so no jokes. Promise to keep it in mind."
+
 
 def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[Line]:
     """It also leaves with the call what her reply is to be checked against."""
@@ -16,11 +18,12 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[
     text = " ".join(owed.data.text for owed in call.owed)
     told = recall.allergies(said.account, scope)
     allergens = allergies.allergens_of(hit.text for hit in told)
-    allergens |= allergies.allergens_of([allergies.allergy_in(text) or ""])
+    just_told = allergies.allergens_of([allergies.allergy_in(text) or ""])
+    allergens |= just_told
     risk = allergies.risk_in(text, allergens)
     # Someone who is only telling her of their allergy needs no warning.
     if not allergens or (allergies.allergy_in(text) and not (risk and not risk.is_itself)):
-        return []
+        return [Line(_TAKE_IT_SERIOUSLY, (call.last.id,))] if just_told else []
     is_english = language_of(text) in (ENGLISH, None)
     may_take = allergies.would_take(text) or is_a_question(text)
     is_of_food = allergies.is_of_food(text)
