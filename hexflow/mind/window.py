@@ -141,14 +141,15 @@ class Window:
 
     def with_room_for(self, tokens: int, frame: Frame) -> "Window":
         """This window if the tokens fit after it, or else a new one with its last exchanges."""
-        size = estimate_tokens(with_note(self.head or (), "")) + _size(self.exchanges) + tokens
+        head = estimate_tokens(with_note(self.head or (), ""))
+        size = head + _size(self.exchanges) + tokens
         is_long = len(self.exchanges) >= FEWEST_EXCHANGES + _FEWEST_BETWEEN_FOLDS
         if size <= frame.room and not (is_long and size > frame.quick_room):
             return self
         # The notes have done their work.
         kept = tuple(replace(exchange, note=()) for exchange in self.exchanges)
         while kept and (
-            _size(kept) > min(frame.room // 3, frame.room - tokens)
+            head + _size(kept) > min(frame.room // 3, frame.room - tokens)
             or (len(kept) > FEWEST_EXCHANGES and _size(kept) > frame.quick_room / 2)
         ):
             kept = kept[1:]

@@ -159,7 +159,7 @@ async def test_over_thirty_turns_the_prompt_mostly_grows_at_its_end(hex, llm, co
     pairs = list(itertools.pairwise(prompts))
     shared = [len(os.path.commonprefix(pair)) / len(pair[1]) for pair in pairs]  # noqa: RUF071
     assert sum(shared) / len(shared) >= 0.85
-    assert sum(not later.startswith(earlier) for earlier, later in pairs) <= 5
+    assert sum(not later.startswith(earlier) for earlier, later in pairs) <= 6
 
 
 async def test_a_message_longer_than_the_context_is_trimmed_and_the_persona_is_not(hex, llm):

@@ -210,9 +210,13 @@ async def test_she_never_urges_what_they_are_allergic_to(hex, llm):
 
 async def test_a_dish_that_is_asked_about_without_a_question_mark_is_warned_of(hex, llm):
     assert "allergy is serious" in await turn(hex, llm, "sesame shuts my throat up")
-    llm.script("Halva first.", "Halva first.")
+    llm.default = "Halva first."
 
-    for text in ("got halva and a flapjack here, which do i start on", "starving. theres halva"):
+    for text in (
+        "got halva and a flapjack here, which do i start on",
+        "starving. theres halva",
+        "is halva ok for me",
+    ):
         assert (await hex.ask(text, user="Sam")).data.text.startswith("Careful!")
 
 

@@ -1,20 +1,22 @@
 """Holds a message against the allergies that its author has told of."""
 
 from hexflow.agency.replies.call import Call
-from hexflow.agency.replies.recollection import lines_of
+from hexflow.agency.replies.recollection import Recollection, lines_of
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.safety import allergies
-from hexflow.mind.wants import Want, is_a_question
+from hexflow.mind.wants import is_a_question
 from hexflow.mind.window import Line
 
 _TAKE_IT_SERIOUSLY = "This allergy is serious, so no jokes. Promise to keep it in mind."
 
 
-def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[Line]:
+def allergy_lines(
+    recall: Recall, call: Call, scope: Scope, recollection: Recollection
+) -> list[Line]:
     """It also leaves with the call what her reply is to be checked against."""
-    said = call.last.data
+    said, want = call.last.data, recollection.want
     text = " ".join(owed.data.text for owed in call.owed)
     told = recall.allergies(said.account, scope)
     allergens = allergies.allergens_of(hit.text for hit in told)
@@ -25,9 +27,10 @@ def allergy_lines(recall: Recall, call: Call, scope: Scope, want: Want) -> list[
     if not allergens or (allergies.allergy_in(text) and not (risk and not risk.is_itself)):
         return [Line(_TAKE_IT_SERIOUSLY, (call.last.id,))] if just_told else []
     is_english = language_of(text) in (ENGLISH, None)
-    may_take = allergies.would_take(text) or is_a_question(text)
+    may_take = allergies.would_take(text) or is_a_question(text) or want == "advice"
+    asks_for_facts = want in ("whole", "quick") or (want == "memory" and recollection.is_of_them)
     is_of_food = allergies.is_of_food(text)
-    if risk and (may_take or is_of_food) and want not in ("whole", "quick", "memory"):
+    if risk and (may_take or is_of_food) and not asks_for_facts:
         call.risk = risk if is_english else None
         holds = "" if risk.is_itself else f", which is in {risk.thing}"
         advice = f"Danger: they are allergic to {risk.allergen}{holds}. Warn them of that."

@@ -75,7 +75,7 @@ class NoteWriter:
         frame, window, turn, said = draft.frame, draft.window, draft.turn, call.last.data
         now = self.their_time(said.account, call.last.time)
         hits = sorted(draft.recollection.hits, key=lambda hit: hit.time)
-        warnings = allergy_lines(self.recall, call, draft.scope, draft.recollection.want)
+        warnings = allergy_lines(self.recall, call, draft.scope, draft.recollection)
         recalled = [] if call.risk else lines_of(hits, said.audience, now)
         cued, feeling = self._cues(call, draft, finding, warnings, now)
         seen = [*draft.surroundings, *sight_lines(self.store, self.log, call, window)]

@@ -98,6 +98,7 @@ _URGES = re.compile(r"\b(?:go for it|go ahead|dig in|enjoy|give it a (?:go|try|s
 _WOULD_TAKE = re.compile(
     r"\b(?:should|shall|gonna|going to|about to|might|i'?ll|i will|think\w* (?:of|about)|"
     r"want|wanna|fancy|crav\w+|tempted|try|trying|order\w*|having|eating|taking|making|cooking|"
+    r"can i|(?:ok|okay|safe|fine) (?:for me|to)|"
     r"offer\w*|prescri\w+|(?:gave|got|made|saved|brought) me|tonight|for (?:tea|dinner|lunch))\b|\?"
 )
 _OF_FOOD = re.compile(
