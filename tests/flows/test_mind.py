@@ -61,9 +61,9 @@ async def test_with_the_master_switch_off_nothing_is_kept_or_noted(hex, llm):
 
     assert not any(state[part] for part in SYSTEMS.values())
     assert hex.events("mind") == []
-    assert llm.replies[-1]["messages"][-1]["content"].endswith(
-        "the user.)\nWhat do you think of metal?"
-    )
+    # The room's replies may still be coming.
+    turns = (request["messages"][-1]["content"] for request in llm.replies)
+    assert any(turn.endswith("the user.)\nWhat do you think of metal?") for turn in turns)
     assert any("switched off" in reply.data.text for reply in hex.events("replies"))
 
 
