@@ -265,7 +265,9 @@ def test_the_openai_route_gives_a_reminder_with_her_next_reply(home):
         ]
 
     with home.serving() as api:
-        say("remind me in 1 second to stretch")
+        _, _, early = say("remind me in 1 second to stretch").partition("\n\n")
         eventually(lambda: not home.json("reminders"))
 
-        assert ["stretch" in say("Hi"), "stretch" in say("Hi")] == [True, False]
+        # On a busy machine it falls due before her first reply is out, and follows that one.
+        assert (early + say("Hi")).count("stretch") == 1
+        assert "stretch" not in say("Hi")
