@@ -16,6 +16,7 @@ from hexflow.mind.words import terms, words
 ANSWER_TOKENS = 20
 _UNITS = (("years", 365), ("months", 30), ("weeks", 7), ("days", 1))
 _NOT_SAID = "not said"
+_YES_OR_NO = frozenset(terms(["yes", "no"]))
 _SAYS_NOTHING = re.compile(
     r"(?:not|n't) (?:sa(?:id|y)|mention|specif|stat|provid|enough|in the diary)|\bunknown\b", re.I
 )
@@ -67,15 +68,17 @@ def translating_prompt(question: str) -> list[Turn]:
 
 
 def finding_in(output: str, lines: Sequence[str], question: str) -> Finding | None:
-    """None for an answer that no line bears out."""
+    """An answer that no line bears out was made up. None if it only echoes the question."""
     answer = " ".join(output.partition("\n")[0].split()).strip(' ."')
     if _SAYS_NOTHING.search(answer):
         return Finding("")
     given = _content(answer) - _content(question)
+    if not given - _YES_OR_NO:
+        return None
     shared = [(len(given & _content(line)), place) for place, line in enumerate(lines)]
     most, place = max(shared, default=(0, 0))
     if not most or 3 * most < len(given):
-        return None
+        return Finding("")
     return Finding(answer, place, frozenset(given & _content(lines[place])))
 
 

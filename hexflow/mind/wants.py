@@ -87,6 +87,8 @@ def want_of(text: str, chances: Mapping[str, float]) -> Want:
     is_of_her = _OF_HER_LIFE.search(said) or (_OF_HER_WORDS.search(said) and "my " not in said)
     if is_of_her and guess in ("memory", "chat") and not _OF_THEIR_LIFE.search(said):
         return "chat"
+    if asks and guess == "memory" and chance >= _SURE and not _OF_HER.search(said):
+        return "memory"
     if _FOR_HELP.search(said) or (_FOR_ADVICE.search(said) and guess != "memory"):
         return "whole" if guess == "whole" else "advice"
     if _OF_THEIR_LIFE.search(said) and (guess in ("memory", "chat") or chance < _LIKELY):
@@ -116,9 +118,12 @@ def is_surely_of_them(text: str, chances: Mapping[str, float]) -> bool:
     said = text[-1000:].lower().replace("’", "'")
     enough = _WORTH_A_SEARCH if _OF_THEIR_LIFE.search(said) else _LIKELY
     is_how_to = _HOW_TO.search(said) and not _OF_THEIR_LIFE.search(said)
-    return bool(
-        chances.get("memory", _WORTH_A_SEARCH) >= enough and _OF_THEM.search(said) and not is_how_to
-    )
+    chance = chances.get("memory", _WORTH_A_SEARCH)
+    return not is_how_to and chance >= (enough if speaks_of_self(said) else _SURE)
+
+
+def speaks_of_self(text: str) -> bool:
+    return bool(_OF_THEM.search(text[-1000:].lower()))
 
 
 def asking_part(text: str) -> str:

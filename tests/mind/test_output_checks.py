@@ -101,9 +101,13 @@ def test_what_she_was_told_is_given_and_stays_theirs(reply, kept):
     assert grounds.kept(reply, finished=True) == kept
 
 
-def test_a_look_up_that_no_line_bears_out_is_no_finding():
-    assert finding_in("a florist", ["the geranium has a bud"], "what was my job") is None
-    assert finding_in("Not said.", ["the geranium has a bud"], "what was my job").answer == ""
+@pytest.mark.parametrize("output", ["a florist", "Not said."])
+def test_a_look_up_that_no_line_bears_out_finds_that_she_was_not_told(output):
+    assert finding_in(output, ["the geranium has a bud"], "what was my job").answer == ""
+
+
+def test_a_bare_yes_from_a_look_up_settles_nothing():
+    assert finding_in("Yes.", ["the geranium has a bud"], "did i mention the geranium") is None
 
 
 def test_the_date_is_the_clocks():

@@ -28,7 +28,7 @@ from hexflow.mind.look_up import (
     translating_prompt,
 )
 from hexflow.mind.persona import Turn
-from hexflow.mind.wants import asking_part, is_a_question
+from hexflow.mind.wants import asking_part, is_a_question, speaks_of_self
 from hexflow.models.llm import ContextOverflow, Llm, ModelRefused
 from hexflow.schemas.talk import is_private
 
@@ -55,11 +55,19 @@ def wants_look_up(call: Call, draft: Draft) -> bool:
     return draft.model.needs_look_up and draft.recollection.want == "memory" and is_open
 
 
+def _wants_translation(call: Call, draft: Draft) -> bool:
+    """The classifier knows little but English, so it may miss that a question is about them."""
+    text = call.last.data.text
+    may_be_of_them = draft.model.needs_look_up and is_a_question(text) and speaks_of_self(text)
+    is_foreign = language_of(text) not in (ENGLISH, None)
+    return is_foreign and (wants_look_up(call, draft) or may_be_of_them)
+
+
 async def prompt_after_look_up(
     llm: Llm, prompter: Prompter, call: Call, draft: Draft
 ) -> list[Turn]:
     finding = None
-    if wants_look_up(call, draft) and language_of(call.last.data.text) not in (ENGLISH, None):
+    if _wants_translation(call, draft):
         draft = await _recalled_in_english(llm, prompter, call, draft)
     if wants_look_up(call, draft):
         look_up = await asyncio.to_thread(look_up_for, prompter, call, draft)
