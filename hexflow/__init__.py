@@ -7,12 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hexflow.connectors.hub import IdInUse
     from hexflow.connectors.plugin import Answer, Connection
     from hexflow.errors import HexflowError
     from hexflow.flows.plugin import Flow
     from hexflow.schemas.learned import Claim
 
-__all__ = ["Answer", "Claim", "Connection", "Flow", "HexflowError", "__version__"]
+__all__ = ["Answer", "Claim", "Connection", "Flow", "HexflowError", "IdInUse", "__version__"]
 
 __version__ = "0.1.0"
 
@@ -22,6 +23,7 @@ _MODULES = {
     "Connection": "connectors.plugin",
     "Flow": "flows.plugin",
     "HexflowError": "errors",
+    "IdInUse": "connectors.hub",
 }
 
 

@@ -23,8 +23,12 @@ async def connect(hex: hexflow.Connection) -> None:
                 name = letter.name.partition(".")[0]
                 who = {"chat": name, "user_id": name, "user": name}
                 text = letter.read_text("utf-8")
-                await hex.hear(text, id=letter.stem, is_private=True, agreed=True, **who)
-                letter.unlink()  # Only now, when it is safe in her log.
+                try:
+                    await hex.hear(text, id=letter.stem, is_private=True, agreed=True, **who)
+                except hexflow.IdInUse:
+                    letter.replace(letter.with_suffix(".refused"))
+                else:
+                    letter.unlink()  # Only now, when it is safe in her log.
             await asyncio.sleep(0.2)
 
 

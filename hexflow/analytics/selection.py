@@ -7,6 +7,7 @@ import polars as pl
 
 from hexflow.analytics.tables import TABLES, TIME, Tables
 from hexflow.errors import UsageError
+from hexflow.schemas.names import accounts_called
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ def _instant(time: datetime) -> pl.Expr:
 def _accounts(tables: Tables, user: str) -> list[str]:
     """Of whoever has that name or account, or else has ever written under the name."""
     people = tables("people").collect()
-    found = people.filter(pl.any_horizontal(pl.col("name", "id", "person") == user))
-    if found.is_empty():
-        signed = tables("messages").filter(pl.col("user").str.to_lowercase() == user.lower())
-        accounts = signed.select("account").unique().collect().to_series()
-        is_called = pl.col("name").str.to_lowercase() == user.lower()
-        found = people.filter(is_called | pl.col("id").is_in(accounts.implode()))
+    known = [*people.select("id", "name").rows(), *people.select("person", "name").rows()]
+    accounts = accounts_called(user, known)
+    if not accounts:
+        signed = tables("messages").select("account", "user").unique().collect()
+        accounts = accounts_called(user, signed.iter_rows())
+    found = people.filter(pl.any_horizontal(pl.col("id", "person").is_in(list(accounts))))
     if not (persons := found["person"].unique().to_list()):
         raise UsageError(f"Nobody goes by {user!r}. `hexflow analytics ask users` lists who does.")
     return [*persons, *people.filter(pl.col("person").is_in(persons))["id"]]

@@ -18,12 +18,12 @@ _OPEN = frozenset(
 
 def gate_commands(root: Any) -> None:
     """Put the check in front of each command, after its options and `--help` are read."""
-    ask_once = cache(_ask)
+    ask_once = cache(require_pin)
 
     def gated(name: str, run: Callable[..., object]) -> Callable[..., object]:
         def checked(**options: Any) -> object:
-            if _takes_pin(name, options):
-                ask_once()
+            if not _is_open(name, options):
+                ask_once(is_setting_it=name == "household pin")
             return run(**options)
 
         return checked
@@ -49,33 +49,27 @@ def typed(question: str) -> str:
         raise HexflowError("No PIN was given.") from None
 
 
-def _takes_pin(name: str, options: Mapping[str, Any]) -> bool:
+def require_pin(*, is_setting_it: bool = False) -> None:
     from hexflow.home.folder import Home
-    from hexflow.home.pin import read_pin
-    from hexflow.schemas.talk import named_account
+    from hexflow.home.pin import check_pin, read_pin
 
-    if name in _OPEN or (name == "household pin" and options["forgot"]):
-        return False
     home = Home.find()
     record = read_pin(home)
-    if not record.children:
-        return False
-    user = options["user"] if name == "chat" else None
-    if user and named_account(user) in record.children and user != home.settings().owner.name:
-        return False
-    if not record.digest and name != "household pin":
-        say("This home has a child and no PIN. Set one with `hexflow household pin`.")
-    return bool(record.digest)
-
-
-def _ask() -> None:
-    from hexflow.home.folder import Home
-    from hexflow.home.pin import check_pin
-
+    if not record.is_needed:
+        if record.children and not is_setting_it:
+            say("This home has a child and no PIN. Set one with `hexflow household pin`.")
+        return
     pin = os.environ.get(PIN_VARIABLE)
     if not (pin or has_terminal()):
         raise HexflowError(
             f"With a child in the household, this takes the owner's PIN. Set {PIN_VARIABLE}, or "
             "run it in a terminal."
         )
-    check_pin(Home.find(), pin or typed("Owner's PIN"))
+    check_pin(home, pin or typed("Owner's PIN"))
+
+
+def _is_open(name: str, options: Mapping[str, Any]) -> bool:
+    if name == "chat":
+        # Only the engine knows whom a name means, so `chat` asks unless that is a child.
+        return options["user"] is not None
+    return name in _OPEN or (name == "household pin" and options["forgot"])

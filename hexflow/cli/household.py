@@ -56,8 +56,13 @@ def add(
         if child and not read_pin(engine.home).digest:
             set_pin(engine.home, _new_pin(from_variable=True))
             say("The owner's PIN is set.")
-        engine.ask("add_profile", accounts=accounts, child=child, rooms=room or [])
-    say(f"{name} is {'a child, with kid mode on' if child else 'an adult, with kid mode off'}.")
+        # Someone who adds an account, or types the name carelessly, does not mean to end kid mode.
+        grown_up = None if discord else name
+        (person,) = engine.ask(
+            "add_profile", accounts=accounts, child=child, rooms=room or [], grown_up=grown_up
+        )
+    mode = "a child" if person["child"] else "under 18" if person["kid_mode"] else "an adult"
+    say(f"{person['name']} is {mode}, with kid mode {'on' if person['kid_mode'] else 'off'}.")
 
 
 @app.command()
@@ -92,7 +97,7 @@ def pin(
         expected = known_fingerprint(home) or fingerprint(load_key(home))
         if fingerprint(from_recovery_key(secret("Recovery key"))) != expected:
             raise HexflowError("That key is another home's. Nothing was changed.")
-    holds_old_pin = not forgot and (record := read_pin(home)).children and record.digest
+    holds_old_pin = not forgot and read_pin(home).is_needed
     set_pin(home, _new_pin(from_variable=not holds_old_pin))
     say("The owner's PIN is set.")
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hexflow.cli.gate import require_pin
 from hexflow.cli.options import session
 from hexflow.errors import HexflowError, UsageError
 from hexflow.runtime.parts import PARTS
@@ -32,17 +33,19 @@ def chat(
 ) -> None:
     """Talk to her in private. With piped input, each line is a message."""
     from hexflow.connectors.terminal.chat import Chat
-    from hexflow.schemas.talk import OWNER, named_account, well_formed
+    from hexflow.schemas.names import name_key
 
-    if user is not None and not user.strip():
+    if user is not None and not name_key(user):
         raise UsageError("--user needs a name.")
     if (listen and not voice) or (speak and not listen):
         raise UsageError("Files go with voice: chat --voice --listen FILE --speak FILE.wav.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     with session("chat") as engine:
         owner = engine.settings.owner
-        name = well_formed(user or owner.name)
-        talk = Chat(engine, OWNER if name == owner.name else named_account(name), name, owner.zone)
+        (person,) = engine.ask("person_named", name=user or owner.name)
+        if user and not person["child"]:
+            require_pin()
+        talk = Chat(engine, person["account"], person["name"], owner.zone)
         if listen:
             all_answered = _through_files(engine, talk, listen, speak)
         else:

@@ -9,10 +9,11 @@ from datetime import datetime
 from hexflow.agency.replies.guarding import fit_to_send
 from hexflow.agency.skills.using import Skills
 from hexflow.connectors.bots.linking import LinkCodes
-from hexflow.errors import HexflowError, StorageError
+from hexflow.errors import HexflowError, StorageError, UsageError
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log, Watcher
 from hexflow.memory.household import Household
+from hexflow.memory.names import Names
 from hexflow.memory.store import Store
 from hexflow.mind.dates import localised
 from hexflow.mind.sight.remarks import FRESH_FOR, REMARK
@@ -25,7 +26,6 @@ from hexflow.schemas.talk import (
     Notice,
     Partial,
     Reply,
-    named_account,
     reply_id,
 )
 from hexflow.schemas.topics import COMMANDS, DELIVERIES, MESSAGES, REPLIES, Topic
@@ -42,6 +42,14 @@ class HeldUp(HexflowError):
     """No reply came in the time that the caller would wait."""
 
 
+class IdInUse(UsageError):
+    """A message was not taken, since its id is another's. Sending it again cannot help."""
+
+
+class IdErased(IdInUse):
+    """Nothing is left of the message that had the id, so this may or may not be the same one."""
+
+
 class Hub:
     def __init__(
         self,
@@ -53,7 +61,7 @@ class Hub:
         self._log = log
         self.store = store
         self._stall = stall
-        self._owner = settings.owner.name
+        self.names = Names(store)
         self._refusal: tuple[float, str] = 0, ""
         self._zone = settings.owner.zone
         self.skills: Skills | None = None
@@ -77,6 +85,23 @@ class Hub:
             raise
         self._refusal = 0, ""
         return added
+
+    async def receive(self, message: Event[Message]) -> bool:
+        """Submit a message whose sender chose its id. False if it is a repeat."""
+        if await self.submit(message):
+            return True
+        # Of two that come at once the log takes one, which the store may not have yet.
+        await self.caught_up(MESSAGES, COMMANDS)
+        await asyncio.to_thread(self._check_repeat, message)
+        return False
+
+    def _check_repeat(self, message: Event[Message]) -> None:
+        advice = "This one was not taken. Give a new message a new id."
+        if not (stored := self.store.by_id(Message, "messages", [message.id])):
+            raise IdErased(f"That id belongs to a message that was erased. {advice}")
+        first, again, person = stored[0].data, message.data, self.store.people().person
+        if (person(first.account), first.text) != (person(again.account), again.text):
+            raise IdInUse(f"That id belongs to another message in this conversation. {advice}")
 
     def pass_on(self, *events: Event[Payload]) -> None:
         """For short-lived events, which wait for no disk."""
@@ -115,7 +140,8 @@ class Hub:
         return reason if time.monotonic() < until else None
 
     def account_named(self, name: str) -> str:
-        return OWNER if name == self._owner else named_account(name)
+        """Whatever its spelling. A blank name raises `UsageError`."""
+        return self.names.account(name)
 
     @contextmanager
     def listen(self) -> Iterator[asyncio.Queue[Outbound]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from hexflow.connectors.bots.backoff import backoff
 from hexflow.connectors.bots.outbox import follow_outbox
-from hexflow.connectors.hub import Hub, Outbound
+from hexflow.connectors.hub import Hub, IdErased, Outbound
 from hexflow.errors import HexflowError
 from hexflow.schemas.control import describe
 from hexflow.schemas.event import Event, holds
@@ -47,7 +47,10 @@ class Connection:
         agreed: bool = False,
         time: datetime | None = None,
     ) -> str:
-        """Give her a message, and return its event's id once it is on disk."""
+        """Give her a message, and return its event's id once it is on disk.
+
+        It raises `IdInUse` if the chat has another message with that id.
+        """
         account = well_formed(f"{self._source}:{user_id}")
         conversation = f"{self._source}:{chat}"
         message = Message(
@@ -61,7 +64,11 @@ class Connection:
             keep=agreed,
         )
         event = message_event(message, at=self._hub.localised(time) if time else self._hub.now())
-        await self._hub.submit(event)
+        try:
+            await self._hub.receive(event)
+        except IdErased as error:
+            # A service may offer a message again long after it has expired here.
+            self._say(f"{self._source}: {error}")
         return event.id
 
     async def deliver(self, send: Callable[[Answer], Awaitable[object]]) -> None:

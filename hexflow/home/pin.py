@@ -33,6 +33,10 @@ class PinRecord(BaseModel):
     failures: int = 0
     failed_at: float = 0
 
+    @property
+    def is_needed(self) -> bool:
+        return bool(self.children and self.digest)
+
 
 class DamagedPin(HexflowError):
     pass

@@ -1,14 +1,15 @@
 """Who gets kid mode, and where."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from hexflow.memory.people import People
 from hexflow.memory.store import Store
 from hexflow.schemas.control import Link
 from hexflow.schemas.event import Event, Payload, derive_id
 from hexflow.schemas.household import HOUSEHOLD, STANDINGS, Minor, Presence, Profile
-from hexflow.schemas.talk import Message, Placed, is_private
+from hexflow.schemas.names import account_key, name_in
+from hexflow.schemas.talk import OWNER, Message, Placed, is_private
 
 
 class Household:
@@ -49,14 +50,37 @@ class Household:
 
     def children(self) -> set[str]:
         """Every account of every child with a profile."""
-        named = (account for account, role in self.roles.items() if role == "child")
-        return {each for account in named for each in self.people.accounts(account)}
+        if not (listed := self._listed_children()):
+            return set()
+        named = self._store.rows("SELECT account FROM names WHERE account GLOB 'name:*'")
+        keys = {account_key(each) for child in listed for each in self.people.accounts(child)}
+        listed += [a for (a,) in named if account_key(a) in keys and self.is_child(a)]
+        return {each for account in listed for each in self.people.accounts(account)}
 
     def is_child(self, account: str) -> bool:
-        return any(self.roles.get(each) == "child" for each in self.people.accounts(account))
+        return self._is_among(account, self._listed_children())
 
     def is_young(self, account: str) -> bool:
-        return self.is_child(account) or not self.minors.isdisjoint(self.people.accounts(account))
+        return self.is_child(account) or self._is_among(account, self.minors)
+
+    def has_profile(self, account: str) -> bool:
+        return not self.people.accounts(account).isdisjoint(self.roles)
+
+    def _listed_children(self) -> list[str]:
+        return [account for account, role in self.roles.items() if role == "child"]
+
+    def _is_among(self, account: str, young: Collection[str]) -> bool:
+        """Older versions gave each spelling of a name an account, and kid mode covers them all.
+
+        Only the owner, and someone whom the owner has listed as an adult, is known to be another.
+        """
+        accounts = self.people.accounts(account)
+        if not accounts.isdisjoint(young):
+            return True
+        keys = {account_key(each) for each in accounts if name_in(each)}
+        if not keys or OWNER in accounts or "adult" in map(self.roles.get, accounts):
+            return False
+        return any(account_key(each) in keys for one in young for each in self.people.accounts(one))
 
     def is_for_child(self, place: Placed, speakers: Iterable[str] = ()) -> bool:
         """Whether what she says in a place, in answer to these accounts, is in kid mode."""

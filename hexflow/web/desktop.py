@@ -114,7 +114,7 @@ class _Visit:
             said = local_message(
                 source=SOURCE, source_id=note.id, user=user, account=OWNER, text=note.text
             )
-            await self._hub.submit(message_event(said, at=self._hub.now()))
+            await self._hub.receive(message_event(said, at=self._hub.now()))
             await self._socket.send_json({"type": "taken", "id": note.id})
         elif isinstance(note, _Shown):
             if reply := self._unshown.pop(note.id, None):

@@ -16,7 +16,7 @@ from hexflow.connectors.http.bodies import Body, explained, read_body
 from hexflow.connectors.http.completions import completion_routes
 from hexflow.connectors.http.hosts import HostCheck
 from hexflow.connectors.http.rates import Rates
-from hexflow.connectors.hub import HeldUp, Hub
+from hexflow.connectors.hub import HeldUp, Hub, IdInUse
 from hexflow.errors import HexflowError, StorageError, UsageError
 from hexflow.memory.recall.tables import Kind
 from hexflow.schemas.control import describe
@@ -89,18 +89,19 @@ def create_app(
     @api.post("/messages", status_code=202)
     async def post_message(request: Request) -> dict[str, str]:
         posted = await read_body(request, Posted)
+        account = hub.account_named(posted.user)
         message = local_message(
             source="http",
             source_id=posted.id,
-            user=posted.user,
-            account=hub.account_named(posted.user),
+            user=hub.names.shown(account),
+            account=account,
             text=posted.text,
             room_id=posted.conversation,
         )
         event = message_event(message, at=hub.localised(posted.time) if posted.time else hub.now())
         rates.admit(message.account)
         await backlog.admit(message.account)
-        await hub.submit(event)
+        await hub.receive(event)
         return {"id": event.id}
 
     @api.get("/messages/{message_id}/reply")
@@ -146,6 +147,8 @@ async def _error_response(request: Request, error: Exception) -> JSONResponse:
             headers.update(error.headers or {})
         case RequestValidationError():
             status, message = 400, explained(error.errors()[0])
+        case IdInUse():
+            status, message = 409, str(error)
         case UsageError():
             status, message = 413 if isinstance(error, TooLong) else 400, str(error)
         case StorageError():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hexflow.connectors.importers.formats.said import Said
 from hexflow.connectors.importers.rows import quoted
 from hexflow.errors import UsageError
+from hexflow.schemas.names import account_key, name_key
 
 _LISTED = 30
 
@@ -23,11 +24,11 @@ class Authors:
         for wanted in self._exact:
             if wanted in names:
                 self._exact[wanted][account] = user
-            elif wanted.casefold() in map(str.casefold, names):
+            elif name_key(wanted) in map(name_key, names):
                 self._loose[wanted][account] = user
 
     def chosen(self) -> list[str]:
-        """A name may match one account on each service. Letter case counts last."""
+        """A name may match one account on each service. The exact spelling wins."""
         accounts: set[str] = set()
         for wanted, exact in self._exact.items():
             found = exact or self._loose[wanted]
@@ -35,7 +36,8 @@ class Authors:
                 raise UsageError(
                     f"--me {quoted(wanted)} is none of the authors: {_listed(self._first)}."
                 )
-            if len({account.rpartition(":")[0] for account in found}) < len(found):
+            people = set(map(account_key, found))
+            if len({account.rpartition(":")[0] for account in people}) < len(people):
                 raise UsageError(
                     f"--me {quoted(wanted)} could be {_listed(found)}. Give your account instead."
                 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Protocol
 
@@ -12,8 +12,7 @@ from hexflow.connectors.importers.rows import BadFile, BadRow
 from hexflow.connectors.importers.survey import Ready, Refused
 from hexflow.home.settings import OwnerSettings
 from hexflow.mind.dates import localised
-from hexflow.schemas.control import Link, command_event
-from hexflow.schemas.event import Event, derive_id
+from hexflow.schemas.event import Event
 from hexflow.schemas.talk import OWNER, Message
 
 BATCH = 200
@@ -83,11 +82,7 @@ class Loader:
     def claim(self, account: str, *, once: bool = False) -> None:
         """Make an account the owner's. With `once`, a later import leaves an unlinking alone."""
         if account not in self._linked:
-            now = datetime.now(self._owner.zone)
-            link = command_event(Link(account=account, to=OWNER), key="links", at=now)
-            if once:
-                link = replace(link, id=derive_id(Link.TYPE, "import", account))
-            self._engine.ask("submit", events=[link.as_dict()])
+            self._engine.ask("claim_for_owner", account=account, once=once)
             self._linked.add(account)
 
     def load(self, surveyed: Ready | Refused, report: Callable[[int, int], None]) -> Summary:
@@ -117,7 +112,7 @@ class Loader:
             self.too_old += len(batch) - len(young)
             summary.skipped += len(batch) - len(young)
             batch = young
-        (new,) = self._engine.ask("submit", events=[event.as_dict() for event in batch])
+        (new,) = self._engine.ask("import_messages", events=[event.as_dict() for event in batch])
         summary.new += new
         summary.already_there += len(batch) - new
         self.conversations.update(event.data.conversation for event in batch)

@@ -17,7 +17,7 @@ from hexflow.connectors.voice.samples import from_pcm
 from hexflow.errors import UsageError
 from hexflow.home.settings import OwnerSettings
 from hexflow.schemas.event import Event, Frozen, Payload, holds
-from hexflow.schemas.talk import Reply, well_formed
+from hexflow.schemas.talk import Reply
 from hexflow.schemas.voice import RATE, Played
 
 _LEAD_SECONDS = 2
@@ -48,12 +48,13 @@ def voice_route(
     router = APIRouter()
 
     @router.websocket("/api/voice")
-    async def voice(socket: WebSocket, user: str = "") -> None:
+    async def voice(socket: WebSocket, user: str | None = None) -> None:
         async def talk() -> None:
-            name = well_formed(user.strip()) or owner.name
+            name = owner.name if user is None else user
             if len(name) > _LONGEST_NAME:
                 raise UsageError(f"`user` may have {_LONGEST_NAME} characters at most.")
-            caller = Caller(hub.account_named(name), name, owner.zone)
+            account = hub.account_named(name)
+            caller = Caller(account, hub.names.shown(account), owner.zone)
             await ready(caller.conversation)
             await _converse(socket, hub, caller)
 

@@ -56,7 +56,7 @@ class Chatting:
         said = local_message(source=SOURCE, source_id=id, user=owner, account=OWNER, text=text)
         self._engine.wake_models()
         self._engine.sight.attend()
-        yield await self._hub.submit(message_event(said, at=self._hub.now()))
+        yield await self._hub.receive(message_event(said, at=self._hub.now()))
 
     async def chat_stop(self, message_ids: list[str]) -> Items:
         stops = (Stop(message_id=each) for each in message_ids)

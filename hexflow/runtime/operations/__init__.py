@@ -7,7 +7,9 @@ from hexflow.runtime.operations.calling import Calling
 from hexflow.runtime.operations.curating import Curating
 from hexflow.runtime.operations.entering import Entering
 from hexflow.runtime.operations.householding import Householding
+from hexflow.runtime.operations.importing import Importing
 from hexflow.runtime.operations.lending import Lending
+from hexflow.runtime.operations.linking import Linking
 from hexflow.runtime.operations.minding import Minding
 from hexflow.runtime.operations.retrying import Retrying
 from hexflow.runtime.operations.sensing import Sensing
@@ -19,6 +21,8 @@ _KINDS = (
     Retrying,
     Minding,
     Householding,
+    Linking,
+    Importing,
     Calling,
     Lending,
     Sensing,

@@ -24,7 +24,7 @@ class Lending:
     async def lend_facts(self, user: str | None, about: str | None, past: bool) -> Items:
         await self._engine.settle()
         store = self._engine.store
-        persons = store.persons_called(well_formed(about)) if about else None
+        persons = None if about is None else store.persons_called(about)
         if user is not None:
             person = await self._person(user)
             persons = [person] if persons is None or person in persons else []
@@ -55,7 +55,7 @@ class Lending:
         if name in (OWNER, self._engine.settings.owner.name):
             return OWNER
         await self._engine.settle()
-        persons = self._engine.store.persons_called(well_formed(name))
+        persons = self._engine.store.persons_called(name)
         if len(persons) > 1:
             raise UsageError(f"Several are called {name}. Give --user one of {', '.join(persons)}.")
         if not persons:

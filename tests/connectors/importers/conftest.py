@@ -8,7 +8,6 @@ from hexflow.connectors.importers.authors import Authors
 from hexflow.connectors.importers.loading import Loader
 from hexflow.connectors.importers.survey import Survey
 from hexflow.home.settings import OwnerSettings
-from hexflow.schemas.control import Link
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import event_from_dict
 
@@ -19,8 +18,11 @@ class Imported:
 
     log: dict = field(default_factory=dict)
     summaries: list = field(default_factory=list)
+    linked: list = field(default_factory=list)
 
-    def ask(self, operation, events=()):
+    def ask(self, operation, events=(), account=None, once=False):
+        if operation == "claim_for_owner":
+            self.linked.append(account)
         before = len(self.log)
         for event in map(event_from_dict, events):
             self.log.setdefault(event.id, event)
@@ -33,10 +35,6 @@ class Imported:
     @property
     def texts(self):
         return [event.data.text for event in self.events]
-
-    @property
-    def linked(self):
-        return [event.data.account for event in self.log.values() if isinstance(event.data, Link)]
 
     @property
     def bad(self):

@@ -4,6 +4,7 @@ from hexflow.connectors.importers.formats.said import Format, Said
 from hexflow.connectors.importers.rows import BadValue, Row, required, text_in, words_in
 from hexflow.connectors.importers.times import read_time
 from hexflow.errors import UsageError
+from hexflow.schemas.names import required_name
 from hexflow.schemas.talk import local_message, named_account
 
 COLUMNS = ("time", "user", "text")
@@ -17,7 +18,7 @@ def _read(row: Row) -> Said:
             source="transcript",
             source_id=text_in(fields, "id"),
             user=user,
-            account=named_account(user),
+            account=named_account(required_name(user)),
             text=words_in(fields, "text"),
             room_id=conversation if conversation.strip() else None,
         )
