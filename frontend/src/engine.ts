@@ -26,6 +26,23 @@ export function token(): string {
   return given ?? localStorage.getItem(STORED) ?? "";
 }
 
+let unlocking: { done: Promise<void>; finish: () => void } | undefined;
+
+/** While it is locked the console is hidden, and requests wait for the owner's PIN. */
+export function setLocked(isLocked: boolean): void {
+  if (isLocked === Boolean(unlocking)) return;
+  unlocking?.finish();
+  unlocking = undefined;
+  if (isLocked) {
+    let finish = () => {};
+    const done = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    unlocking = { done, finish };
+  }
+  dispatchEvent(new Event(isLocked ? "locked" : "unlocked"));
+}
+
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = { ...init.headers, Authorization: `Bearer ${token()}` };
   const response = await fetch(path, { ...init, headers }).catch((error: unknown) => {
@@ -35,6 +52,11 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => null);
+  if (response.headers.has("Hexflow-Pin")) {
+    setLocked(true);
+    await unlocking?.done;
+    return request(path, init);
+  }
   if (response.status === 401) dispatchEvent(new Event("logged-out"));
   throw new Refused(
     body?.error?.message ?? `The server answered ${response.status}.`,
@@ -47,8 +69,9 @@ export async function logIn(code: string): Promise<void> {
   localStorage.setItem(STORED, (await response.json()).token);
 }
 
-export async function logOut(): Promise<void> {
-  await request("/api/logout", { method: "POST" });
+/** The browser forgets the login first, so that an engine that is down cannot keep it in. */
+export function logOut(): void {
+  request("/api/logout", { method: "POST", keepalive: true }).catch(() => {});
   localStorage.removeItem(STORED);
   dispatchEvent(new Event("logged-out"));
 }

@@ -50,7 +50,7 @@ def desktop(
             address = Address(url, (os.environ.get(TOKEN_VARIABLE) or secret("Token")).strip())
         else:
             # An engine that starts under this name has the HTTP server.
-            (link,) = stack.enter_context(session("run")).ask("login_link")
+            (link,) = stack.enter_context(session("run")).ask("login_link", for_desktop=True)
             address = stack.enter_context(logged_in(link["url"], link["code"]))
         companion = Companion(address, Home.find().path / "desktop.json", _sound_device, say)
         run(application, companion)

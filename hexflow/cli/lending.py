@@ -14,14 +14,21 @@ def mcp(
         str | None, typer.Option(metavar="NAME", help="Only what this person may be told.")
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Leave out `remember`.")] = False,
+    everyone: Annotated[
+        bool, typer.Option("--everyone", help="All that anyone has told her.")
+    ] = False,
 ) -> None:
     """Offer her memory to another program, as an MCP server on standard input and output."""
     from hexflow.schemas.names import name_key
+    from hexflow.schemas.talk import OWNER
 
     if user is not None and not name_key(user):
         raise UsageError("--user needs a name.")
+    if everyone and user:
+        raise UsageError("Give --user or --everyone, not both.")
     if not find_spec("mcp"):
         raise HexflowError("`hexflow mcp` needs the MCP SDK. Run: uv sync --extra mcp")
     from hexflow.runtime.memory_server import memory_server
 
-    memory_server(lambda: session("mcp"), user, writes=not read_only).run("stdio")
+    reader = None if everyone else user or OWNER
+    memory_server(lambda: session("mcp"), reader, writes=not read_only).run("stdio")

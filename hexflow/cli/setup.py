@@ -63,9 +63,19 @@ def _until_it_works(step: Callable[["Home"], None], home: "Home") -> None:
 
 def _name(home: "Home") -> None:
     from hexflow.home.config import save_settings
+    from hexflow.schemas.talk import named_account
 
     name = _answer("What should she call you?", home.settings().owner.name)
+    _refuse_a_childs(home, named_account(name))
     save_settings(home.config, {"owner.name": name})
+
+
+def _refuse_a_childs(home: "Home", account: str) -> None:
+    from hexflow.home.pin import read_pin
+    from hexflow.schemas.names import account_key
+
+    if account_key(account) in map(account_key, read_pin(home).children):
+        raise HexflowError("That is a child's, in `hexflow household list`. Give your own.")
 
 
 def _model(home: "Home") -> None:
@@ -126,6 +136,7 @@ def _discord(home: "Home") -> None:
     print(f"The token works: she is {one_line(bot.name)}.")
     print("The Message Content intent is on." if bot.message_content else _INTENT)
     owner_id = _answer("Your own Discord user id", str(discord.owner_id or bot.owner_id))
+    _refuse_a_childs(home, f"discord:{owner_id}")
     changes: dict[str, object] = {
         "discord.owner_id": int(owner_id) if owner_id.isdecimal() else owner_id
     }
@@ -148,6 +159,7 @@ def _telegram(home: "Home") -> None:
     print("If you do not know your id, write to her while `hexflow run` is running: she tells you.")
     changes: dict[str, object] = {"telegram.token": token} if token else {}
     if owner_id := _answer("Your own Telegram user id", str(telegram.owner_id or "")):
+        _refuse_a_childs(home, f"telegram:{owner_id}")
         changes["telegram.owner_id"] = int(owner_id) if owner_id.isdecimal() else owner_id
     save_settings(home.config, changes)
     if not has_extra():

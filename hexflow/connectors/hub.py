@@ -19,6 +19,7 @@ from hexflow.mind.dates import localised
 from hexflow.mind.sight.remarks import FRESH_FOR, REMARK
 from hexflow.schemas.control import Consent, Erasure, command_event
 from hexflow.schemas.event import Event, Payload, holds
+from hexflow.schemas.takes import Retry
 from hexflow.schemas.talk import (
     OWNER,
     Delivery,
@@ -216,24 +217,34 @@ class Hub:
         await self.caught_up(COMMANDS, timeout=_ERASURE_SECONDS)
 
     async def converse(
-        self, message: Event[Message], *, patience: float | None = None
+        self, request: Event[Message] | Event[Retry], *, patience: float | None = None
     ) -> AsyncGenerator[Outbound, None]:
-        """Submit a message, and give all that answers it, up to its reply or its erasure.
+        """Submit a message or a retry, and give all that answers it, up to its reply or erasure.
 
         After a notice that the reply is held up, it waits `patience` seconds for more.
         """
         loop = asyncio.get_running_loop()
         queue: asyncio.Queue[Event[Payload]] = asyncio.Queue()
+        take = reply_id(request.id) if isinstance(request.data, Retry) else None
+        about = request.caused_by if take else (request.id,)
 
         def relay(event: Event[Payload]) -> None:
             data = event.data
-            if message.id in (data.ids if isinstance(data, Erasure) else event.caused_by):
+            if isinstance(data, Erasure):
+                is_wanted = any(id_ in data.ids for id_ in about)
+            elif take:
+                is_wanted = take == (
+                    data.reply_id if isinstance(data, Partial | Notice) else event.id
+                )
+            else:
+                is_wanted = request.id in event.caused_by
+            if is_wanted:
                 loop.call_soon_threadsafe(queue.put_nowait, event)
 
         with self._log.watch(relay):
-            await self.submit(message)
+            await self.submit(request)
             # The same message may have come before. Its reply is then stored, or still to come.
-            stored = asyncio.create_task(self._offer_stored_reply(message.id, queue))
+            stored = asyncio.create_task(self._offer_stored_reply(request.id, queue))
             held_up: tuple[float, str] | None = None
             try:
                 while True:
@@ -246,7 +257,7 @@ class Hub:
                         # Flows that wait for the disk, or behind another reply, cannot say so.
                         if held_up or not (reason := self._stall()):
                             continue
-                        event = _notice(message, reason)
+                        event = _notice(request, reason)
                     if holds(event, Notice):
                         held_up = held_up or (loop.time(), event.data.reason)
                         yield event
@@ -279,8 +290,8 @@ class Hub:
         )
 
 
-def _notice(message: Event[Message], reason: str) -> Event[Notice]:
-    source = message.data.source
-    return message.causes(
-        Notice(reply_id=reply_id(message.id), source=source, text="", reason=reason)
+def _notice(request: Event[Message] | Event[Retry], reason: str) -> Event[Notice]:
+    source = request.data.source
+    return request.causes(
+        Notice(reply_id=reply_id(request.id), source=source, text="", reason=reason)
     )

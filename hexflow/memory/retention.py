@@ -9,6 +9,13 @@ from hexflow.schemas.control import Erasure
 UNCONSENTED_LIFE = timedelta(hours=24)
 _EARLY_BY = timedelta(minutes=15)
 _MOST_EXPIRED_AT_ONCE = 5000
+_TOO_OLD = "FROM messages WHERE at <= ? AND id NOT IN (SELECT message_id FROM pins)"
+
+
+def too_old_count(store: Store, now: datetime, retention_days: int) -> int:
+    """How many messages a retention period would take now."""
+    oldest = (now - timedelta(days=retention_days)).timestamp()
+    return int(store.rows(f"SELECT count(*) {_TOO_OLD}", (oldest,))[0][0])
 
 
 def expired(store: Store, now: datetime, retention_days: int | None) -> Erasure | None:
@@ -18,8 +25,7 @@ def expired(store: Store, now: datetime, retention_days: int | None) -> Erasure 
     rows = store.rows("SELECT id FROM messages WHERE NOT keep AND at <= ?", (before,))
     if retention_days and not rows:
         rows = store.rows(
-            "SELECT id FROM messages WHERE at <= ? AND id NOT IN (SELECT message_id FROM pins) "
-            "LIMIT ?",
+            f"SELECT id {_TOO_OLD} LIMIT ?",
             ((now - timedelta(days=retention_days)).timestamp(), _MOST_EXPIRED_AT_ONCE),
         )
     if rows:

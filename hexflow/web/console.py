@@ -1,5 +1,6 @@
-"""The console's routes: logging in, and the engine's operations."""
+"""The console's routes: logging in, the PIN, and the engine's operations."""
 
+import asyncio
 import inspect
 import json
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -10,12 +11,19 @@ from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from hexflow.connectors.control import Items, Operation
-from hexflow.connectors.http.access import Access
+from hexflow.connectors.http.access import PIN_NEEDED, Access, Role
 from hexflow.connectors.http.app import owner_only
 from hexflow.connectors.http.bodies import Body, explained, read_body
-from hexflow.errors import UsageError
+from hexflow.errors import HexflowError, UsageError
 from hexflow.schemas.control import describe
 from hexflow.schemas.talk import well_formed
+
+# Whoever a camera can see may switch it off.
+_WITHOUT_PIN = ("sense_off",)
+
+
+class _Unlock(Body):
+    pin: str = Field(max_length=1000)
 
 
 class _Login(Body):
@@ -28,6 +36,7 @@ class _Arguments(Body):
 
 def console_routes(access: Access, operations: Mapping[str, Operation]) -> APIRouter:
     router = APIRouter(prefix="/api")
+    logged_in = [Depends(owner_only(access, even_locked=True))]
 
     @router.post("/login")
     async def log_in(request: Request) -> dict[str, str]:
@@ -35,17 +44,34 @@ def console_routes(access: Access, operations: Mapping[str, Operation]) -> APIRo
             return {"token": token}
         raise HTTPException(401, "That link is used or too old. `hexflow console` gives a new one.")
 
-    @router.post("/logout", status_code=204, dependencies=[Depends(owner_only(access))])
+    @router.get("/login", dependencies=logged_in)
+    async def login(request: Request) -> dict[str, float | None]:
+        return {"seconds_unlocked": access.seconds_unlocked(request)}
+
+    @router.post("/logout", status_code=204, dependencies=logged_in)
     async def log_out(request: Request) -> None:
         access.log_out(request)
 
-    @router.post("/console/{name}", dependencies=[Depends(owner_only(access))])
+    @router.post("/unlock", status_code=204, dependencies=logged_in)
+    async def unlock(request: Request) -> None:
+        pin = (await read_body(request, _Unlock)).pin
+        try:
+            await asyncio.to_thread(access.unlock, request, pin)
+        except HexflowError as error:
+            raise HTTPException(403, str(error)) from None
+
+    @router.post("/lock", status_code=204, dependencies=logged_in)
+    async def lock(request: Request) -> None:
+        access.lock(request)
+
+    @router.post("/console/{name}")
     async def operate(name: str, request: Request) -> Response:
         """A line of JSON for each item as it comes, or for the error that ends them."""
+        await owner_only(access, even_locked=name in _WITHOUT_PIN)(request)
         if (operation := operations.get(name)) is None:
             raise HTTPException(404, "There is no such operation.")
         arguments = _checked(operation, dict(await read_body(request, _Arguments)))
-        lines = _lines(operation(**arguments), lambda: access.role(request) == "owner")
+        lines = _lines(operation(**arguments), lambda: access.role(request))
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
     return router
@@ -79,12 +105,15 @@ def _storable(value: object) -> object:
     return value
 
 
-async def _lines(items: Items, is_logged_in: Callable[[], bool]) -> AsyncIterator[str]:
+async def _lines(items: Items, role: Callable[[], Role | None]) -> AsyncIterator[str]:
+    # The first item answers a request that was let in, even one that has just set the PIN.
+    allowed = ["owner", "locked"]
     async with aclosing(items):
         try:
             async for item in items:
-                if not is_logged_in():
-                    raise UsageError("This login has ended.")
+                if (now := role()) not in allowed:
+                    raise UsageError(PIN_NEEDED if now else "This login has ended.")
+                allowed = ["owner"]
                 yield json.dumps({"item": item}) + "\n"
         except Exception as error:
             yield json.dumps({"error": describe(error)}) + "\n"

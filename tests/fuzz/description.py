@@ -5,7 +5,8 @@ import inspect
 from pydantic import create_model
 
 from hexflow.connectors.http.app import Posted
-from hexflow.connectors.http.completions import Completion
+from hexflow.connectors.http.front_ends import Completion
+from hexflow.connectors.http.takes import Asked
 from hexflow.runtime.console.offered import console_operations
 from hexflow.runtime.metrics import Metrics
 from hexflow.runtime.serving import app_of
@@ -15,7 +16,9 @@ from hexflow.schemas.control import Erasure
 _BODIES = {
     "/api/messages": Posted,
     "/v1/chat/completions": Completion,
+    "/api/replies/{take_id}/retry": Asked,
     "/api/login": create_model("Login", code=str),
+    "/api/unlock": create_model("Unlock", pin=str),
 }
 _CLOSER_TYPES = {"erasure": Erasure}
 

@@ -1,7 +1,6 @@
 from playwright.async_api import expect
 
 from hexflow.memory.paging import memory_page
-from hexflow.runtime.console.offered import console_operations
 from tests.harness import message
 
 expect.set_options(timeout=60_000)
@@ -42,39 +41,6 @@ async def test_memories_are_found_pinned_edited_and_forgotten_on_a_phone(served,
     await page.get_by_role("button", name="Forget for good").click()
     await page.get_by_text("Nothing is pinned").wait_for()
     assert not any("marmalade" in event.data.text for event in served.events("messages"))
-
-
-async def test_with_a_child_pinning_editing_and_forgetting_take_the_pin(served, page):
-    await served.hear("I work at the bakery.")
-    profile = console_operations(served.engine)["save_profile"]
-    assert [done async for done in profile(name="Mia", child=True, discord=[], new_pin="4321")]
-    entry, asking = page.get_by_role("listitem"), page.get_by_label("Owner's PIN", exact=True)
-
-    async def give(pin):
-        await asking.fill(pin)
-        await page.keyboard.press("Enter")
-
-    await page.goto("/#/memory")
-    await page.get_by_role("button", name="Pin").click()
-    await asking.press("Escape")
-    await page.get_by_text("Without the PIN, nothing was changed.").wait_for()
-    await page.get_by_role("button", name="Pin").click()
-    await give("4321")
-    await expect(entry).to_contain_text("pinned")
-
-    await page.get_by_role("link", name="Facts").click()
-    await page.get_by_role("button", name="Edit").click()
-    await page.keyboard.type("I work at the museum.\n")
-    await give("4321")
-    await expect(entry).to_contain_text("works at the museum")
-
-    await page.get_by_role("button", name="Forget", exact=True).click()
-    await page.get_by_role("button", name="Forget for good").click()
-    await give("0000")
-    await page.get_by_text("not the owner's PIN").wait_for()
-    assert any("museum" in event.data.text for event in served.events("messages"))
-    await give("4321")
-    await page.get_by_text("No facts yet").wait_for()
 
 
 async def test_pages_give_each_memory_once_and_need_no_scan_or_sort(hex, monkeypatch):

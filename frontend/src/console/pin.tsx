@@ -1,50 +1,49 @@
-import { render } from "preact";
-import { ask } from "../engine";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ask, logOut } from "../engine";
 
-/** Like `ask`, but it has the owner give the PIN for as long as the engine wants it. */
-export async function change<T>(name: string, given: object, pin?: string): Promise<T[]> {
-  return ask<T>(name, { ...given, pin }).catch(async (error: Error) => {
-    if (!/owner's PIN|wrong PINs/.test(error.message)) throw error;
-    return change<T>(name, given, await typedPin(error.message));
-  });
-}
+export function PinDialog({ unlock }: { unlock: (pin: string) => Promise<void> }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [said, setSaid] = useState({ text: "", kind: "" });
+  const fail = (error: Error) => setSaid({ text: error.message, kind: "problem" });
+  const show = () => dialog.current?.showModal();
+  useLayoutEffect(show, []);
 
-function typedPin(why: string): Promise<string> {
-  const dialog = document.body.appendChild(document.createElement("dialog"));
-  dialog.className = "card pin";
-  dialog.ariaLabel = "Confirm the change";
-  let pin = "";
-  render(
-    <form
-      class="panel"
-      onSubmit={(event) => {
-        event.preventDefault();
-        pin = String(new FormData(event.currentTarget).get("pin"));
-        dialog.close();
-      }}
-    >
-      <p role="alert">{why}</p>
-      <label class="field">
-        Owner's PIN
-        <input name="pin" type="password" autocomplete="off" required />
-      </label>
-      <div class="row">
-        <button type="submit" class="primary">
-          Confirm
-        </button>
-        <button type="button" onClick={() => dialog.close()}>
-          Cancel
-        </button>
-      </div>
-    </form>,
-    dialog,
+  async function switchOff() {
+    for (const sense of ["camera", "screen"]) await ask("sense_off", { sense });
+    setSaid({ text: "The camera and the screen are off.", kind: "good" });
+  }
+
+  return (
+    <dialog class="card pin" ref={dialog} aria-label="The console is locked" onClose={show}>
+      <form
+        class="panel"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const pin = String(new FormData(event.currentTarget).get("pin"));
+          event.currentTarget.reset();
+          unlock(pin).catch(fail);
+        }}
+      >
+        <p>With a child in the household, the console takes a PIN. It is good for ten minutes.</p>
+        <label class="field">
+          Owner's PIN
+          <input name="pin" type="password" autocomplete="off" required />
+        </label>
+        <p class={`outcome ${said.kind}`} role="alert">
+          {said.text}
+        </p>
+        <div class="row">
+          <button type="submit" class="primary">
+            Confirm
+          </button>
+          <button type="button" onClick={() => switchOff().catch(fail)}>
+            Switch senses off
+          </button>
+          <button type="button" onClick={logOut}>
+            Log out
+          </button>
+        </div>
+      </form>
+    </dialog>
   );
-  dialog.showModal();
-  return new Promise((resolve, reject) => {
-    dialog.onclose = () => {
-      dialog.remove();
-      if (pin) resolve(pin);
-      else reject(new Error("Without the PIN, nothing was changed."));
-    };
-  });
 }

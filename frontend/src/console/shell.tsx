@@ -1,12 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
-import { logOut, token } from "../engine";
+import { logOut } from "../engine";
+import { useLogin } from "./login";
 import { PAGES } from "./pages";
+import { PinDialog } from "./pin";
 
 const THEMES = ["auto", "light", "dark"];
 
 export function Shell({ problem }: { problem: string }) {
   const [hash, setHash] = useState(location.hash);
-  const [isIn, setIsIn] = useState(Boolean(token()));
+  const { isIn, isLocked, hasPin, unlock, lock } = useLogin();
   const [theme, setTheme] = useState(localStorage.getItem("theme") ?? "auto");
   const [isOpen, setIsOpen] = useState(false);
   useEffect(() => {
@@ -14,7 +16,6 @@ export function Shell({ problem }: { problem: string }) {
       setHash(location.hash);
       setIsOpen(false);
     });
-    addEventListener("logged-out", () => setIsIn(false));
   }, []);
   useEffect(() => {
     localStorage.setItem("theme", theme);
@@ -47,11 +48,18 @@ export function Shell({ problem }: { problem: string }) {
         <button type="button" class="theme" onClick={() => setTheme(next)}>
           Theme: {theme}
         </button>
+        {hasPin && (
+          <button type="button" onClick={lock}>
+            Lock
+          </button>
+        )}
         <button type="button" onClick={logOut}>
           Log out
         </button>
       </nav>
-      <main>
+      {isLocked && <PinDialog unlock={unlock} />}
+      {/* Hidden and not removed, so that a message or a form that is half written is kept. */}
+      <main hidden={isLocked}>
         <h1>{page.title}</h1>
         <page.view rest={rest.join("/")} />
       </main>

@@ -10,10 +10,9 @@ from fastapi.responses import JSONResponse
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 from starlette.exceptions import HTTPException as StarletteException
 
-from hexflow.connectors.http.access import Access
+from hexflow.connectors.http.access import PIN_NEEDED, Access
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.bodies import Body, explained, read_body
-from hexflow.connectors.http.completions import completion_routes
 from hexflow.connectors.http.hosts import HostCheck
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.hub import HeldUp, Hub, IdInUse
@@ -51,12 +50,17 @@ class Posted(Body):
     time: Annotated[datetime, AfterValidator(_plausible)] | None = None
 
 
-def owner_only(access: Access) -> Callable[[Request], Awaitable[None]]:
+def owner_only(
+    access: Access, *, even_locked: bool = False
+) -> Callable[[Request], Awaitable[None]]:
     async def authorised(request: Request) -> None:
-        if access.role(request) != "owner":
+        role = access.role(request)
+        if role not in ("owner", "locked"):
             raise HTTPException(
                 401, "Send `Authorization: Bearer <api.token>`.", {"WWW-Authenticate": "Bearer"}
             )
+        if role == "locked" and not even_locked:
+            raise HTTPException(403, PIN_NEEDED, {"Hexflow-Pin": "needed"})
 
     return authorised
 
@@ -66,7 +70,6 @@ def create_app(
     *,
     access: Access,
     hosts: Collection[str],
-    owner: str,
     health: Callable[[], dict[str, str]],
     live: Callable[[], list[Sense]],
     search: Search,
@@ -131,8 +134,7 @@ def create_app(
     def get_metrics() -> Response:
         return Response(metrics(), media_type="text/plain; version=0.0.4")
 
-    for router in (api, completion_routes(hub, rates, owner=owner)):
-        app.include_router(router, dependencies=[Depends(authorised)])
+    app.include_router(api, dependencies=[Depends(authorised)])
     for failure in (StarletteException, RequestValidationError, HexflowError, Exception):
         app.add_exception_handler(failure, _error_response)
     return app

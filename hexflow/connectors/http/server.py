@@ -72,6 +72,9 @@ def listener(settings: ApiSettings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         bound = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except TypeError:
+        # That is how `bind` refuses a name that cannot be encoded.
+        raise HexflowError("api.host is no host name or address. Try 127.0.0.1.") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise HexflowError(

@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect, status
 
-from hexflow.connectors.http.access import Access, subprotocol
+from hexflow.connectors.http.access import PIN_NEEDED, Access, subprotocol
 from hexflow.connectors.tasks import race
 from hexflow.errors import HexflowError, UsageError
 
@@ -20,9 +20,9 @@ async def serve_owner(
     """Refuse anyone else. An error, or the end of the login, is said before the socket closes."""
 
     async def watch_login() -> None:
-        while access.role(socket) == "owner":
+        while (role := access.role(socket)) == "owner":
             await asyncio.sleep(_CHECK_SECONDS)
-        raise UsageError("This login has ended.")
+        raise UsageError(PIN_NEEDED if role == "locked" else "This login has ended.")
 
     if access.role(socket) != "owner":
         await socket.close(status.WS_1008_POLICY_VIOLATION)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 from urllib.parse import urlsplit
@@ -9,11 +10,11 @@ from urllib.parse import urlsplit
 from pydantic import PositiveInt, SecretStr, ValidationError
 
 from hexflow.connectors.control import Items
-from hexflow.errors import UsageError
+from hexflow.errors import HexflowError, UsageError
 from hexflow.home.config import load_settings, save_settings
 from hexflow.home.pin import read_pin, set_pin
 from hexflow.home.settings import Section, Settings
-from hexflow.runtime.console.gate import pass_gate
+from hexflow.runtime.console.consequences import check_settings, retention_question
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.operations.householding import Householding
 from hexflow.schemas.sight import Sense
@@ -30,8 +31,11 @@ class Configuring:
         for setting in await asyncio.to_thread(self._described):
             yield setting
 
-    async def change_settings(self, changes: dict[str, str]) -> Items:
-        """Each value is text, as in a variable. An empty one means the default."""
+    async def change_settings(self, changes: dict[str, str], agreed: bool = False) -> Items:
+        """Each value is text, as in a variable. An empty one means the default.
+
+        A change that erases memories gives a question instead, until the owner has `agreed`.
+        """
         known = {setting["name"]: setting for setting in self._described()}
         for name in changes:
             if name not in known:
@@ -39,9 +43,17 @@ class Configuring:
             if why := known[name]["locked"]:
                 raise UsageError(f"{name} cannot be changed here. {why}")
         values = {name: _typed(name, text.strip()) for name, text in changes.items()}
+        await self._engine.settle()
         try:
+            saved = load_settings(self._home.config, {})
+            coming = self._settings_after(changes)
+            await asyncio.to_thread(check_settings, self._engine, saved, coming)
+            question = await asyncio.to_thread(retention_question, self._engine, saved, coming)
+            if question and not agreed:
+                yield {"question": question}
+                return
             save_settings(self._home.config, values)
-        except UsageError as error:
+        except HexflowError as error:
             cause = str(error).removeprefix(f"{self._home.config}: ")
             raise UsageError(f"{cause} Nothing was saved.") from None
         yield True
@@ -58,16 +70,22 @@ class Configuring:
         yield bool(read_pin(self._home).digest)
 
     async def save_profile(
-        self, name: str, child: bool, discord: list[PositiveInt], new_pin: str = "", pin: str = ""
+        self, name: str, child: bool, discord: list[PositiveInt], new_pin: str = ""
     ) -> Items:
-        """The first child needs a new PIN for the owner."""
-        await pass_gate(self._home, pin)
+        """The first child needs a new PIN for the owner. No saving ends kid mode."""
         household = Householding(self._engine)
         (accounts,) = [each async for each in household.profile_accounts(name, discord, child)]
         if child and not read_pin(self._home).digest:
             await asyncio.to_thread(set_pin, self._home, new_pin)
         async for done in household.add_profile(accounts, child, []):
             yield done
+
+    def _settings_after(self, changes: dict[str, str]) -> Settings:
+        variables = {_variable(name): text.strip() for name, text in changes.items()}
+        try:
+            return load_settings(self._home.config, variables)
+        except UsageError as error:
+            raise UsageError(re.sub(r"^HEXFLOW_\w+: ", "", str(error))) from None
 
     def _described(self) -> list[dict[str, Any]]:
         saved, at_next_start = load_settings(self._home.config, {}), self._home.settings()
@@ -78,7 +96,7 @@ class Configuring:
             has_secret = any(isinstance(v, SecretStr) for _, v in (*section, *coming, *running))
             for key, field in type(section).model_fields.items():
                 name, value = f"{title}.{key}", getattr(section, key)
-                variable = f"HEXFLOW_{title}__{key}".upper()
+                variable = _variable(name)
                 locked = _lock(name, field.annotation, value, has_secret=has_secret)
                 is_set = "set" if value or getattr(coming, key) else "not set"
                 described.append(
@@ -95,10 +113,16 @@ class Configuring:
         return described
 
 
+def _variable(name: str) -> str:
+    return "HEXFLOW_" + name.replace(".", "__").upper()
+
+
 def _lock(name: str, kind: object, value: object, *, has_secret: bool) -> str | None:
-    is_address = name.endswith(("url", ".bootstrap"))
+    is_address = name.endswith("url")
     if name in _PROGRAMS:
         return "It names a program to run, so change it in config.toml."
+    if name.startswith("kafka."):
+        return "It says where her log is, so change it in config.toml, as docs/kafka.md shows."
     if "SecretStr" in repr(kind):
         return "It is a secret, so change it in config.toml."
     if is_address and has_secret:

@@ -6,7 +6,6 @@ from hexflow.runtime.console.changes import Changes
 from hexflow.runtime.console.charting import Charting
 from hexflow.runtime.console.chatting import Chatting
 from hexflow.runtime.console.configuring import Configuring
-from hexflow.runtime.console.gate import gated
 from hexflow.runtime.console.topics import Topics
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.operations import methods_of, operations
@@ -15,17 +14,12 @@ _KINDS = (Chatting, Browsing, Topics, Changes, Charting, Configuring)
 _SHARED = (
     *("recall", "plan_erasure", "health", "flows", "why", "monologue", "senses", "household"),
     *("skills", "skills_pending", "skills_unlocked", "skills_log"),
-)
-_GATED = (
-    *("pin", "erase", "correct_fact"),
+    *("pin", "erase", "remove_profile", "lift_kid_mode"),
     *("skill_approve", "skill_reject", "skill_rollback", "skill_switch"),
-    *("remove_profile", "lift_kid_mode", "persona_rollback", "change_settings", "sense_on"),
 )
 
 
 def console_operations(engine: Engine) -> dict[str, Operation]:
     own = methods_of(*(kind(engine) for kind in _KINDS))
     known = operations(engine) | own
-    return {name: known[name] for name in (*_SHARED, *own)} | {
-        name: gated(engine.home, known[name]) for name in _GATED
-    }
+    return {name: known[name] for name in (*_SHARED, *own)}

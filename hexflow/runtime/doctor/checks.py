@@ -24,6 +24,7 @@ from hexflow.models.embedded.machine import offers
 from hexflow.models.embedder import embedder_is_cached, load_embedder
 from hexflow.models.llm import Llm
 from hexflow.models.progress import size_text
+from hexflow.runtime.doctor.people import people_in
 from hexflow.runtime.doctor.sight import camera_in_use, screen_in_use
 from hexflow.runtime.storage.opening import open_log
 from hexflow.schemas.topics import DEAD_LETTERS
@@ -105,6 +106,11 @@ def _store(home: Home) -> str:
     with closing(Store(home.store, load_key(home), home.settings())) as store:
         store.database.check()
         return f"whole, with {store.message_count():,} messages ({len(store.owed())} unanswered)"
+
+
+def _people(home: Home) -> str:
+    with closing(Store(home.store, load_key(home), home.settings())) as store:
+        return people_in(store)
 
 
 def _persona(home: Home) -> str:
@@ -204,6 +210,7 @@ _CHECKS: tuple[tuple[str, Callable[[Home], str], tuple[str, ...]], ...] = (
     ("key", _key, ()),
     ("log", _log, ("settings", "key")),
     ("store", _store, ("settings", "key", "log")),
+    ("people", _people, ("settings", "key", "log", "store")),
     ("persona", _persona, ()),
     ("model", _model, ("settings",)),
     ("embedder", _embedder, ()),

@@ -21,7 +21,9 @@ class Linking:
         household = await asyncio.to_thread(Household, self._store)
         account = self._hub.account_named(name)
         shown = self._hub.names.shown(account)
-        yield {"account": account, "name": shown, "child": household.is_child(account)}
+        # Settings can make the owner of a child, and the owner's chat must still take the PIN.
+        is_child = household.is_child(account) and household.people.person(account) != OWNER
+        yield {"account": account, "name": shown, "child": is_child}
 
     async def link(self, account: str, to: str | None) -> Items:
         await self._engine.settle()

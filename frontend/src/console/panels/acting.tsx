@@ -1,17 +1,21 @@
 import { useRef, useState } from "preact/hooks";
-import { change } from "../pin";
+import { ask } from "../../engine";
 
-/** Makes one change at a time, and says how it went. */
+/** Makes one change at a time, and says how it went. The engine may first have a question. */
 export function useActing(after: () => void) {
   const [said, setSaid] = useState({ text: "", failed: false });
   const isBusy = useRef(false);
 
-  async function act(name: string, given: object, done: string) {
+  async function act<T>(name: string, given: object, done: string | ((result: T) => string)) {
     if (isBusy.current) return;
     isBusy.current = true;
     try {
-      await change(name, given);
-      setSaid({ text: done, failed: false });
+      let [result] = await ask<T & { question?: string }>(name, given);
+      if (result?.question) {
+        if (!confirm(result.question)) throw new Error("Nothing was saved.");
+        [result] = await ask<T & object>(name, { ...given, agreed: true });
+      }
+      setSaid({ text: typeof done === "string" ? done : done(result as T), failed: false });
       after();
     } catch (error) {
       setSaid({ text: (error as Error).message, failed: true });

@@ -8,6 +8,11 @@ type Person = Record<"profile" | "child" | "kid_mode", boolean> & {
   accounts: string[];
 };
 
+function saved({ name, child, kid_mode }: Person): string {
+  if (child) return `${name} is a child, with kid mode on. Only Remove ends that.`;
+  return kid_mode ? `${name} stays in kid mode until you lift it.` : `${name} is an adult.`;
+}
+
 export function Household() {
   const people = useAsk<Person>("household");
   const hasPin = useAsk<boolean>("has_pin");
@@ -43,7 +48,9 @@ export function Household() {
                   {kid_mode && !child && (
                     <button
                       type="button"
-                      onClick={() => act("lift_kid_mode", { name }, `Kid mode is off for ${name}.`)}
+                      onClick={() =>
+                        act("lift_kid_mode", { name: accounts[0] }, `Kid mode is off for ${name}.`)
+                      }
                     >
                       Lift kid mode
                     </button>
@@ -56,7 +63,7 @@ export function Household() {
                       onClick={() =>
                         act(
                           "remove_profile",
-                          { name },
+                          { name: accounts[0] },
                           `${name} has no profile, and no kid mode. Their memories stay.`,
                         )
                       }
@@ -76,8 +83,7 @@ export function Household() {
         onSubmit={(event) => {
           event.preventDefault();
           const { name, discord, new_pin } = Object.fromEntries(new FormData(event.currentTarget));
-          const done = `${name} is ${child ? "a child, with kid mode on" : "an adult"}.`;
-          act("save_profile", { name, child, discord: discord ? [discord] : [], new_pin }, done);
+          act("save_profile", { name, child, discord: discord ? [discord] : [], new_pin }, saved);
         }}
       >
         <label class="field">
