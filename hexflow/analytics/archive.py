@@ -14,6 +14,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from hexflow.analytics import MANIFEST
 from hexflow.analytics.extraction import months, reading
 from hexflow.analytics.tables import TABLES, TIME, WORDS, Tables, described
 from hexflow.errors import HexflowError, UsageError
@@ -22,7 +23,6 @@ from hexflow.memory.store import Store
 
 Form = Literal["parquet", "csv", "jsonl"]
 
-MANIFEST = "hexflow-archive.json"
 _LOCK = ".lock"
 _OURS = re.compile(r"month=\d{4}-\d\d/data\.(?:parquet|csv|jsonl)(?:\.part)?")
 _README = "# Hex's memory as tables\n\nThese files are not encrypted. They are of the home "

@@ -19,16 +19,19 @@ def backup(
 ) -> None:
     """Write an encrypted backup, and print its path. She may be running."""
     from hexflow.home.folder import Home
-    from hexflow.runtime.storage.backups import backup_folder, write_backup
+    from hexflow.runtime.storage.backups import SUFFIX, ready_folder, write_backup
     from hexflow.runtime.storage.opening import open_log
 
     home = Home.find()
     settings = home.settings()
-    place = Path(target) if target else backup_folder(home, settings.backup)
-    if not target:
-        place.mkdir(mode=0o700, parents=True, exist_ok=True)
-    elif not (place if target.endswith(("/", "\\")) else place.parent).is_dir():
-        raise UsageError(f"The folder for {target} is not there.")
+    place = Path(target) if target else ready_folder(home, settings.backup)
+    if target and not place.is_dir():
+        if not place.parent.is_dir():
+            raise UsageError(f"The folder for {target} is not there.")
+        if target.endswith(("/", "\\")) or not any(map(str.isalpha, place.suffix)):
+            raise UsageError(
+                f"There is no folder {target}. Create it, or name a file, such as {place}{SUFFIX}."
+            )
     with closing(open_log(home, settings)) as log:
         print(write_backup(home, log, place))
     say("Another machine needs the recovery key to open it: `hexflow setup --recovery-key`.")
@@ -53,7 +56,7 @@ def restore(
         wait_until_recallable(engine)
     say(f"Restored {file}.")
     if aside:
-        say(f"What it replaced is in {aside}. Delete it once all is well: `forget` skips it.")
+        say(f"What it replaced is in {aside}. Delete it once all is well.")
 
 
 def _recovery_key() -> str:

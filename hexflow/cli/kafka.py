@@ -38,7 +38,7 @@ def migrate() -> None:
         return
     left = f", and left {moved.unreadable:,} that cannot be read" if moved.unreadable else ""
     say(f"Moved {moved.events:,} events to Kafka{left}.")
-    say(f"Delete {moved.old_log} once you are content: later erasures do not reach it.")
+    say(f"Delete {moved.old_log} once you are content.")
 
 
 def key() -> None:

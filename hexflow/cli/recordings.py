@@ -36,6 +36,7 @@ def export(
     from hexflow.log.sieve import Sieve, moment
     from hexflow.runtime.replay.export import exported
     from hexflow.runtime.replay.recording import write_recording
+    from hexflow.runtime.storage.copies.places import Kind, note_copy
     from hexflow.runtime.storage.opening import open_log
 
     home = Home.find()
@@ -45,6 +46,7 @@ def export(
     _refuse_to_clobber(file)
     passphrase = secret("Passphrase", twice=True) if encrypt else None
     with closing(open_log(home, settings)) as log:
+        note_copy(home, file, Kind.RECORDING)
         events = (event.as_dict() for event in exported(log, sieve))
         count = write_recording(file, _header(home), events, passphrase)
     say(f"Wrote {count:,} events to {file}. {'It is encrypted.' if encrypt else _PRIVATE}")
@@ -58,6 +60,7 @@ def record(file: Target) -> None:
     from hexflow.home.folder import Home
     from hexflow.home.lock import EngineLock
     from hexflow.runtime.replay.recording import write_live
+    from hexflow.runtime.storage.copies.places import Kind, note_copy
     from hexflow.runtime.storage.inspection import live_events
 
     is_stopping = is_waiting = False
@@ -87,6 +90,7 @@ def record(file: Target) -> None:
 
     home = Home.find()
     _refuse_to_clobber(file)
+    note_copy(home, file, Kind.RECORDING)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
             signal.signal(number, stop)

@@ -1,11 +1,13 @@
 """An encrypted SQLite file with a format version: what the log and the store are made of."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
+from urllib.parse import quote
 
 import sqlcipher3
 
@@ -16,7 +18,16 @@ if TYPE_CHECKING:
 else:
     Connection = sqlcipher3.Connection
 
-__all__ = ["Connection", "Damaged", "Database", "Format", "NewerFormat", "Undecryptable", "connect"]
+__all__ = [
+    "Connection",
+    "Damaged",
+    "Database",
+    "Format",
+    "NewerFormat",
+    "Undecryptable",
+    "connect",
+    "remove_database",
+]
 
 
 class NewerFormat(HexflowError):
@@ -174,9 +185,16 @@ class Database:
         return StorageError(f"Cannot use {self.path}: {cause}.{hint}")
 
 
-def connect(path: Path, key: bytes) -> Connection:
+def remove_database(path: Path) -> None:
+    for ending in ("-wal", "-shm", ""):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+
+
+def connect(path: Path, key: bytes, *, frozen: bool = False) -> Connection:
+    """`frozen` is for reading a file that nobody writes: it puts no side files beside it."""
+    name = f"file:{quote(os.fsencode(path))}?immutable=1&mode=ro" if frozen else str(path)
     connection = sqlcipher3.connect(
-        str(path), timeout=10, isolation_level=None, check_same_thread=False
+        name, timeout=10, isolation_level=None, check_same_thread=False, uri=frozen
     )
     connection.execute("PRAGMA cipher_log_level = NONE")
     connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")

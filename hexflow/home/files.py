@@ -29,11 +29,16 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        patiently(lambda: draft.replace(path))
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """After a power cut too, `path` is the old file or the whole draft."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    patiently(lambda: draft.replace(path))
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)
         try:

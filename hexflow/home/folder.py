@@ -71,6 +71,18 @@ class Home:
         return self.path / "kafka-outbox.db"
 
     @property
+    def erasures(self) -> Path:
+        return self.path / "erasures.record"
+
+    @property
+    def copies_lock(self) -> Path:
+        return self.path / "copies.lock"
+
+    @property
+    def clock(self) -> Path:
+        return self.path / "clock.json"
+
+    @property
     def key_file(self) -> Path:
         return self.path / "key"
 

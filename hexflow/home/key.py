@@ -5,6 +5,7 @@ import binascii
 import hashlib
 import re
 import secrets
+from pathlib import Path
 
 from filelock import FileLock
 
@@ -50,6 +51,15 @@ def save_key(home: Home, key: bytes) -> None:
     if not _to_keyring(key):
         write_private(home.key_file, recovery_key(key).encode() + b"\n")
     write_private(home.key_id, fingerprint(key).encode())
+
+
+def former_keys(home: Home, present: bytes) -> set[bytes]:
+    """The other keys that a home, or what a restore has set aside of one, holds or names."""
+    files = filter(Path.exists, [home.key_file, *home.path.glob("key.*.old")])
+    keys = {_parsed(file.read_text(errors="replace")) for file in files}
+    if (key_id := known_fingerprint(home)) and key_id != fingerprint(present):
+        keys.add(_from_keyring(key_id))
+    return {key for key in keys if key and key != present}
 
 
 def known_fingerprint(home: Home) -> str | None:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from hexflow.home.database import Connection, Database, Format
@@ -17,6 +17,7 @@ from hexflow.log.interface import (
     Tombstone,
     Unreadable,
 )
+from hexflow.log.lookup import events_by_id, known_ids
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.topics import TOPICS, Topic, UnreadableEvent, event_from_json, topic_of
 
@@ -122,6 +123,18 @@ class EmbeddedLog(Log):
     def groups(self) -> list[str]:
         with self.database.read() as db:
             return [group for (group,) in db.execute("SELECT DISTINCT consumer FROM progress")]
+
+    def known(self, ids: Iterable[str]) -> set[str]:
+        return known_ids(self.database, ids)
+
+    def find(self, ids: Iterable[str]) -> list[Event[Payload]]:
+        return events_by_id(self.database, ids)
+
+    def discard(self, tombstones: Sequence[Tombstone]) -> None:
+        # The last row stays, or its offset would be given out again.
+        query = "DELETE FROM events WHERE id = ? AND offset < (SELECT max(offset) FROM events)"
+        with self.database.write() as db:
+            db.executemany(query, [(tombstone.id,) for tombstone in tombstones])
 
     def erase(self, tombstones: Sequence[Tombstone]) -> bool:
         for ring in self._rings.values():

@@ -99,6 +99,18 @@ class Log(ABC):
     def committed(self, group: str) -> Offsets: ...
 
     @abstractmethod
+    def known(self, ids: Iterable[str]) -> set[str]:
+        """Those of the ids that it holds or has erased."""
+
+    @abstractmethod
+    def find(self, ids: Iterable[str]) -> list[Event[Payload]]:
+        """The events with these ids that it holds, in the order in which they came."""
+
+    @abstractmethod
+    def discard(self, tombstones: Sequence[Tombstone]) -> None:
+        """Remove events that a later one has made pointless, and that may as well come again."""
+
+    @abstractmethod
     def erase(self, tombstones: Sequence[Tombstone]) -> bool:
         """Remove events for good. False if copies may remain, and it should be called again."""
 

@@ -13,6 +13,7 @@ from kafka import KafkaAdminClient
 
 from tests.broker import Broker
 from tests.harness import decrypted_pages, eventually
+from tests.runtime.test_copies import holders
 
 
 def post(client, id, text, user="sam"):
@@ -106,6 +107,9 @@ def test_migrate_keeps_the_state_and_goes_on_where_it_was_cut_short(home, plain,
 
     assert home.json("state") == state
     assert len(broker.records(f"{plain['prefix']}messages")) == len(answered(broker, plain)) == 2
+    assert {"before-kafka-1.db", "kafka-replica.db"} < holders(home.path, "bakery")
+    home.run("forget", "bakery", "--yes")
+    assert holders(home.path, "bakery") == set()
     home.env["HEXFLOW_KAFKA__BOOTSTRAP"] = ""
     assert "is on Kafka" in home.run("state", status=1).stderr
     (home.path / "before-kafka-1.db").rename(home.path / "log.db")

@@ -32,6 +32,18 @@ def take(subscription, count):
     return records
 
 
+def test_events_are_found_by_id_until_they_are_erased_or_discarded(open_log):
+    erased, discarded, *kept = events = [message(text) for text in "abcd"]
+    ids = [event.id for event in reversed(events)]
+    with open_log() as log:
+        log.append(events)
+        log.erase([Tombstone(erased.id, "messages")])
+        log.discard([Tombstone(discarded.id, "messages")])
+
+        assert log.find(ids) == kept
+        assert log.known([erased.id, kept[0].id, "unheard of"]) == {erased.id, kept[0].id}
+
+
 def test_events_outlive_the_process_in_order_and_unchanged(open_log):
     events = [message(text) for text in ("one", "二 🐈", "nul\0")]
     with open_log() as log:

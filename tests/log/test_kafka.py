@@ -109,13 +109,51 @@ def test_an_erased_event_that_comes_again_is_tombstoned_again(open_log, produce,
 
     log.append([secret])
     assert log.erase([Tombstone(secret.id, "messages")])
-    tombstone = last_record()
+    _, tombstone, roll = broker.records(f"{kafka['prefix']}messages")
     assert (tombstone.key.decode(), tombstone.value, tombstone.offset) == (secret.id, None, 1)
 
     produce(secret, tombstone.partition)
 
-    eventually(lambda: (last := last_record()).offset > 2 and last.value is None)
+    eventually(lambda: (last := last_record()).offset > roll.offset + 1 and last.value is None)
     assert events(log) == events(open_log("b")) == []
+
+
+def closes_the_segment(records, span_ms):
+    """Apache Kafka's rule: a write rolls if it is stamped over a span after the segment's first."""
+    last = max(n for n, record in enumerate(records) if record.value is None and not record.headers)
+    before = max(record.timestamp for record in records[: last + 1])
+    return any(record.timestamp - before > span_ms for record in records[last + 1 :])
+
+
+def test_each_tombstone_is_followed_by_a_write_that_closes_its_segment(open_log, broker, kafka):
+    secrets = [message("secret"), message("another")]
+    open_log().append(secrets)
+
+    for name, secret in zip("ab", secrets, strict=True):
+        assert open_log(name).erase([Tombstone(secret.id, "messages")])
+        records = broker.records(f"{kafka['prefix']}messages")
+        assert closes_the_segment(records, span_ms=300_000)
+
+    assert max(record.timestamp for record in records) < (time.time() + 3600) * 1000
+    assert open_log("c").level()
+    assert len(broker.records(f"{kafka['prefix']}messages")) == len(records)
+
+
+def test_a_segment_of_a_day_is_closed_by_a_start_on_the_next(open_log, broker, kafka, monkeypatch):
+    topic, secret = f"{kafka['prefix']}messages", message("secret")
+    released = {"cleanup.policy": "compact", "max.compaction.lag.ms": "86400000"}
+    with closing(KafkaAdminClient(bootstrap_servers=broker.address)) as admin:
+        admin.create_topics({topic: {"num_partitions": 8, "configs": released}})
+    with closing(open_log()) as log:
+        log.append([secret])
+        log.erase([Tombstone(secret.id, "messages")])
+    assert len(broker.records(topic)) == 2
+    tomorrow = time.time_ns() + 86_400 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: tomorrow)
+
+    open_log()
+
+    assert closes_the_segment(broker.records(topic), span_ms=86_400_000)
 
 
 def test_an_erasure_keeps_an_id_out_where_no_tombstone_is_left(open_log):

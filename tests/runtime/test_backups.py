@@ -1,4 +1,5 @@
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,15 @@ def test_a_bad_backup_is_refused_before_anything_changes(home, damage):
     assert known(home) == ["lives in Oslo"]
 
 
+@pytest.mark.parametrize("name", ["usb", "usb/", "usb.d/", "hex-1.2", "usb/a.hexbackup"])
+def test_a_missing_folder_does_not_become_a_file(home, tmp_path, name):
+    (drive := tmp_path / "mnt").mkdir()
+
+    (line,) = home.run("backup", f"{drive}/{name}", status=2).stderr.splitlines()
+
+    assert "folder" in line and not any(drive.iterdir())
+
+
 async def test_one_backup_a_day_is_made_and_the_oldest_go(hex):
     await hex.restart(backup={"daily": False})
     await hex.ask("Hello")
@@ -76,7 +86,7 @@ async def test_one_backup_a_day_is_made_and_the_oldest_go(hex):
         os.utime(folder / f"{name}.hexbackup", (0, 0))
 
     for _ in range(2):
-        back_up_daily(hex.home, hex.engine.log, settings)
+        back_up_daily(hex.home, hex.engine.log, settings, datetime.now(UTC))
 
     by_hand, older, today = sorted(path.stem for path in folder.iterdir())
     assert (by_hand, older) == ("by-hand", f"{prefix}-2021")

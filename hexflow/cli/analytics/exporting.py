@@ -35,15 +35,19 @@ def export(
     from hexflow.analytics.archive import export
     from hexflow.home.folder import Home
     from hexflow.home.key import fingerprint, load_key
+    from hexflow.runtime.storage.copies.places import Kind, note_copy
     from hexflow.runtime.storage.tabling import settled_store
 
     with settled_store(say) as store:
-        home = fingerprint(load_key(Home.find()))
-        changes = export(store, folder, home=home, form=form.value if form else None)
+        home = Home.find()
+        key_id = fingerprint(load_key(home))
+        changes = export(store, folder, home=key_id, form=form.value if form else None)
+        note_copy(home, folder, Kind.EXPORT)
     say(f"Files: {changes.written} written, {changes.unchanged} kept, {changes.removed} removed.")
     say(
         f"{folder} is plain text, not encrypted: whoever can open it can read what people said. An "
-        "erasure reaches it at the next export, or at once if analytics.archive names it."
+        "erasure reaches it at the next export, or at once if it is in the home or "
+        "analytics.archive names it."
     )
 
 
@@ -59,9 +63,13 @@ def report(
     """Write your time with her as one page with charts."""
     from hexflow.analytics.report import report_page
     from hexflow.home.files import write_private
+    from hexflow.home.folder import Home
+    from hexflow.runtime.storage.copies.places import Kind, note_copy
 
     if file.is_dir():
         raise UsageError(f"{file} is a folder. Name a file, such as {file / 'report.html'}.")
     with questions_about(archive, user, conversation, since, until, engine=engine) as questions:
         write_private(file, report_page(questions).encode())
+    if not archive:
+        note_copy(Home.find(), file, Kind.REPORT)
     say(f"Wrote {file}. It is not encrypted, and holds names and a few quotations.")

@@ -1,11 +1,12 @@
 """One spell of being connected. After any failure it is closed, and a new one is made."""
 
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from typing import Any
 
 from kafka.admin import OffsetSpec
-from kafka.errors import NoError
+from kafka.errors import InvalidTimestampError, NoError
 from kafka.structs import OffsetAndMetadata
 
 from hexflow.log.interface import Offsets, Partition, Progress, reached
@@ -13,8 +14,9 @@ from hexflow.log.kafka.cluster import REQUEST_SECONDS, Cluster, partition_for
 from hexflow.log.kafka.follower import Follower, Receiver
 from hexflow.log.kafka.identity import OtherLog, identify
 from hexflow.log.kafka.outbox import Outgoing
+from hexflow.log.kafka.rolling import ROLL_HEADER, Roll
 from hexflow.log.kafka.sealing import Seal
-from hexflow.log.kafka.topics import create_missing, partition_counts
+from hexflow.log.kafka.topics import create_missing, partition_counts, segment_span
 from hexflow.schemas.topics import TOPICS
 
 
@@ -36,6 +38,7 @@ class Connection:
             stack.callback(self._admin.close)
             create_missing(cluster, self._admin)
             self.counts = partition_counts(cluster, self._admin)
+            self.segment_span = cache(partial(segment_span, cluster, self._admin))
             self._producer = cluster.producer()
             stack.callback(self._producer.close, timeout=0)
             accept(identify(cluster, self._producer, key))
@@ -55,6 +58,18 @@ class Connection:
         acknowledged = (future.get(REQUEST_SECONDS) for future in sent)
         local = self._cluster.local
         self._follower.reach({local(ack.topic_partition): ack.offset + 1 for ack in acknowledged})
+
+    def roll(self, roll: Roll, timestamp: int) -> None:
+        sent = self._producer.send(
+            self._cluster.topic(roll.partition.topic),
+            key=roll.id.encode(),
+            headers=[(ROLL_HEADER, b"")],
+            partition=roll.partition.number,
+            timestamp_ms=timestamp,
+        )
+        # A broker may be set to take no timestamp that far ahead. It is then tried again later.
+        with suppress(InvalidTimestampError):
+            self._follower.reach({roll.partition: sent.get(REQUEST_SECONDS).offset + 1})
 
     def toss(self, item: Outgoing) -> None:
         """Send with no wait, and no care for whether it arrives."""

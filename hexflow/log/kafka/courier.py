@@ -16,6 +16,7 @@ from hexflow.log.kafka.cluster import Cluster
 from hexflow.log.kafka.connection import Connection
 from hexflow.log.kafka.outbox import Outbox, Outgoing
 from hexflow.log.kafka.replica import Replica
+from hexflow.log.kafka.rolling import finish_roll, open_rolls
 from hexflow.schemas.control import describe
 from hexflow.schemas.topics import INBOUND_GROUPS
 
@@ -115,6 +116,7 @@ class Courier:
         self.counts = connection.counts
         self._short_lived.clear()
         self._catch_up(connection, set(INBOUND_GROUPS))
+        self._roll(connection)
         groups_due, check_due = 0.0, time.monotonic() + _CHECK_SECONDS
         while True:
             self._wake.clear()
@@ -127,7 +129,8 @@ class Courier:
                     commits, self._uncommitted = self._uncommitted, {}
                     watched, self._watched = self._watched, set()
                     groups_due = now + _GROUP_SECONDS
-            self._drain(connection)
+            if self._drain(connection) or now >= check_due:
+                self._roll(connection)
             for group, offsets in commits.items():
                 connection.commit(Progress(group, offsets))
             if not is_last and (is_behind or watched or now >= check_due):
@@ -142,15 +145,28 @@ class Courier:
     def _has_group_work(self) -> bool:
         return bool(self._uncommitted or self._watched)
 
-    def _drain(self, connection: Connection) -> None:
+    def _drain(self, connection: Connection) -> bool:
+        """True if a tombstone was among what it sent."""
+        has_erased = False
         while self._short_lived:
             connection.toss(self._short_lived.popleft())
         while batch := self._outbox.oldest(_BATCH):
             connection.send(batch.values())
             self._outbox.remove_through(max(batch))
             self._batches += 1
+            has_erased |= any(item.body is None for item in batch.values())
             if len(batch) < _BATCH:
-                return
+                break
+        return has_erased
+
+    def _roll(self, connection: Connection) -> None:
+        for roll in open_rolls(self._replica.database):
+            span = connection.segment_span(roll.partition.topic)
+            if roll.is_done(span):
+                finish_roll(self._replica.database, roll)
+            elif stamp := roll.stamp(span, time.time_ns() // 1_000_000):
+                connection.roll(roll, stamp)
+                self._batches += 1
 
     def _catch_up(self, connection: Connection, groups: set[str]) -> None:
         """Offsets are asked first and noted last, so that the events they stand for are here."""

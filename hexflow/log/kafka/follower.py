@@ -11,6 +11,7 @@ from kafka.util import Timer
 from hexflow.log.interface import Offsets, Partition, reached
 from hexflow.log.kafka.cluster import FETCH_WAIT_MS, REQUEST_SECONDS, Cluster
 from hexflow.log.kafka.replica import UNOPENED, Fetched
+from hexflow.log.kafka.rolling import ROLL_HEADER
 from hexflow.log.kafka.sealing import Seal
 from hexflow.schemas.event import derive_id
 
@@ -106,9 +107,10 @@ class Follower:
         if record.key:
             event_id = record.key.decode(errors="replace")
             if record.value is None:
-                return Fetched(partition, record.offset, event_id, None)
+                is_roll = ROLL_HEADER in dict(record.headers)
+                return Fetched(partition, record.offset, event_id, None, record.timestamp, is_roll)
             if body := self._seal.open(record.key, record.value):
-                return Fetched(partition, record.offset, event_id, body)
+                return Fetched(partition, record.offset, event_id, body, record.timestamp)
         # Under its own key, a forged record would shut the real event out.
         stand_in = derive_id(partition.topic, str(partition.number), str(record.offset))
-        return Fetched(partition, record.offset, stand_in, UNOPENED)
+        return Fetched(partition, record.offset, stand_in, UNOPENED, record.timestamp)

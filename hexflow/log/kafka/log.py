@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 
 from hexflow.errors import StorageError, UsageError
@@ -26,6 +26,7 @@ from hexflow.log.kafka.identity import OtherLog
 from hexflow.log.kafka.outbox import Outbox, Outgoing
 from hexflow.log.kafka.replica import Fetched, Replica
 from hexflow.log.kafka.subscription import ReplicaSubscription
+from hexflow.log.lookup import events_by_id, known_ids
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.talk import Notice, Partial
 from hexflow.schemas.topics import (
@@ -106,7 +107,7 @@ class KafkaLog(Log):
                 self._courier.toss(item)
         added = 0
         if durable:
-            known = self._replica.known(item.id for item in durable)
+            known = self.known(item.id for item in durable)
             if new := [item for item in durable if item.id not in known]:
                 added = self._outbox.add(new)
                 self._courier.deliver()
@@ -154,6 +155,15 @@ class KafkaLog(Log):
         self._courier.watch(group)
         return self._replica.committed(group)
 
+    def known(self, ids: Iterable[str]) -> set[str]:
+        return known_ids(self._replica.database, ids)
+
+    def find(self, ids: Iterable[str]) -> list[Event[Payload]]:
+        return events_by_id(self._replica.database, ids)
+
+    def discard(self, tombstones: Sequence[Tombstone]) -> None:
+        self._replica.erase([tombstone.id for tombstone in tombstones], self._send_later)
+
     def erase(self, tombstones: Sequence[Tombstone]) -> bool:
         for ring in self._rings.values():
             ring.clear()
@@ -194,7 +204,7 @@ class KafkaLog(Log):
     def _hear(self, topic: str, event: Event[Payload]) -> None:
         """A piece that its reply has overtaken would show that reply as unfinished again."""
         piece = event.data
-        if not (isinstance(piece, Partial | Notice) and self._replica.known([piece.reply_id])):
+        if not (isinstance(piece, Partial | Notice) and self.known([piece.reply_id])):
             self._pass_on(topic, event, is_own=False)
 
     def _pass_on(self, topic: str, event: Event[Payload], *, is_own: bool = True) -> None:

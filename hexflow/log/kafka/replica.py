@@ -13,6 +13,7 @@ from typing import NamedTuple
 from hexflow.home.database import Connection, Database, Format
 from hexflow.log.interface import Offsets, Partition, Progress, Record, Unreadable
 from hexflow.log.kafka.outbox import Outgoing
+from hexflow.log.kafka.rolling import ROLLS, note_timestamp, note_tombstone
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.topics import COMMANDS, UnreadableEvent, event_from_json
 
@@ -36,7 +37,8 @@ FORMAT = Format(
             consumer TEXT, topic TEXT, part INTEGER, next INTEGER NOT NULL,
             PRIMARY KEY (consumer, topic, part)
         ) WITHOUT ROWID;
-        """
+        """,
+        ROLLS,
     ],
     durable=False,
     when_damaged="Delete it, and run `hexflow rebuild` to read it again from Kafka.",
@@ -53,6 +55,8 @@ class Fetched(NamedTuple):
     offset: int
     id: str
     body: str | None
+    timestamp: int
+    is_roll: bool = False
 
 
 class Replica:
@@ -88,7 +92,11 @@ class Replica:
             for item in fetched:
                 if item.offset < before.get(item.partition, 0):
                     continue
+                note_timestamp(db, item.partition, item.timestamp)
+                if item.is_roll:
+                    continue
                 if item.body is None:
+                    note_tombstone(db, item.partition, item.id)
                     db.execute(_ERASE, (item.id,))
                     returned.pop((item.id, item.partition), None)
                 elif not _added(db, item) and _is_erased(db, item.id):
@@ -105,11 +113,6 @@ class Replica:
             held = db.execute(query, (json.dumps(list(ids)),))
             send([Outgoing(event_id, topic, part=part) for event_id, topic, part in held])
             db.executemany(_ERASE, [(event_id,) for event_id in ids])
-
-    def known(self, ids: Iterable[str]) -> set[str]:
-        with self.database.read() as db:
-            rows = db.execute(f"SELECT id FROM events WHERE id {_AMONG}", (json.dumps(list(ids)),))
-            return {event_id for (event_id,) in rows}
 
     def positions(self) -> dict[Partition, int]:
         with self.database.read() as db:

@@ -17,6 +17,8 @@ _SHORT_MS = int(SHORT_LIFE.total_seconds() * 1000)
 _COMPACTED = {
     "cleanup.policy": "compact",
     "max.compaction.lag.ms": str(_DAY_MS),
+    # Short, so that a roll's timestamp is near enough to be written straight after a tombstone.
+    "segment.ms": str(5 * 60_000),
     "max.message.bytes": str(LARGEST_RECORD),
 }
 # Only a closed segment is deleted, so segments must be as short as the retention.
@@ -76,6 +78,17 @@ def partition_counts(cluster: Cluster, admin: KafkaAdminClient) -> dict[str, int
             raise for_code(topic["error_code"])()
         counts[names[topic["name"]]] = len(topic["partitions"])
     return counts
+
+
+def segment_span(cluster: Cluster, admin: KafkaAdminClient, name: str) -> int:
+    """The milliseconds after which a write to a compacted topic starts a new segment."""
+    topic = cluster.topic(name)
+    found = admin.describe_configs([ConfigResource("TOPIC", topic)], config_filter="all")["topic"]
+    # A user who may not read the settings is given none, and then the longest of ours holds.
+    spans = (
+        found[topic].get(key, {}).get("value") for key in ("segment.ms", "max.compaction.lag.ms")
+    )
+    return min((int(span) for span in spans if span), default=_DAY_MS)
 
 
 def create_topics(cluster: Cluster) -> list[TopicState]:

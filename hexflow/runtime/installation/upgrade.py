@@ -29,7 +29,7 @@ from hexflow.runtime.installation.service import service_of
 from hexflow.runtime.installation.service.interface import STOP_SECONDS
 from hexflow.runtime.installation.service.starting import start_and_wait
 from hexflow.runtime.installation.stopping import ask_to_stop
-from hexflow.runtime.storage.backups import SUFFIX, backup_folder, write_backup
+from hexflow.runtime.storage.backups import SUFFIX, ready_folder, write_backup
 from hexflow.runtime.storage.opening import open_log
 from hexflow.runtime.storage.restoring import standing_wishes
 
@@ -150,8 +150,7 @@ def _prepare_way_back(home: Home, origin: Origin, say: Say) -> WayBack:
     settings, now, backup = home.settings(), datetime.now(UTC), None
     with closing(open_log(home, settings)) as log:
         if isinstance(log, EmbeddedLog):
-            folder = backup_folder(home, settings.backup)
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder = ready_folder(home, settings.backup)
             name = f"before-upgrade-{now:%Y%m%d-%H%M%S-%f}{SUFFIX}"
             backup = write_backup(home, log, folder / name)
             say(f"Backed up to {backup}.")
@@ -180,7 +179,7 @@ def _return(home: Home, origin: Origin, way: WayBack, say: Say) -> None:
     install(origin, way.wheel.as_uri() if way.wheel else origin.url, way.packages)
     if moved := moved_since(home, way.formats):
         aside = set_back(home, moved, way.backup)
-        say(f"The newer files are kept in {aside}. Delete it once all is well: `forget` skips it.")
+        say(f"The newer files are kept in {aside}. Delete it once all is well.")
     _open(home, say)
 
 

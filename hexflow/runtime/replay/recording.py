@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -158,6 +159,14 @@ def may_replace(path: Path) -> bool:
         return True
     with path.open("rb") as old:
         return old.read(len(_OPENING)) in (b"", _OPENING)
+
+
+def is_recording(path: Path) -> bool:
+    """An encrypted file is taken for one."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(len(_OPENING)).startswith((_OPENING, _AGE))
+    return False
 
 
 def open_recording(path: Path, ask_passphrase: Callable[[], str]) -> Recording:

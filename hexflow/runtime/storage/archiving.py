@@ -1,4 +1,4 @@
-"""The archive sink: keeps the folder in `analytics.archive` current, erasures first."""
+"""The archive sink: keeps the folder in `analytics.archive` current."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,8 +10,7 @@ from hexflow.home.folder import Home
 from hexflow.home.key import fingerprint, load_key
 from hexflow.log.interface import Log, Offsets
 from hexflow.memory.store import Store
-from hexflow.schemas.control import Erasure
-from hexflow.schemas.event import Event, Payload, holds
+from hexflow.runtime.storage.copies.places import Kind, note_copy
 from hexflow.schemas.topics import COMMANDS
 
 EVERY_SECONDS = 300
@@ -28,19 +27,10 @@ class ArchiveSink:
         self._one_at_a_time = asyncio.Lock()
 
     async def keep_current(self) -> None:
-        loop, erased = asyncio.get_running_loop(), asyncio.Event()
-
-        def notice(event: Event[Payload]) -> None:
-            if holds(event, Erasure):
-                loop.call_soon_threadsafe(erased.set)
-
-        with self._log.watch(notice):
-            while True:
-                erased.clear()
-                with suppress(StorageError):
-                    await self.refresh()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(erased.wait(), EVERY_SECONDS)
+        while True:
+            with suppress(StorageError):
+                await self.refresh()
+            await asyncio.sleep(EVERY_SECONDS)
 
     async def refresh(self) -> None:
         if not (folder := self._store.settings.analytics.archive):
@@ -62,4 +52,5 @@ class ArchiveSink:
         self._store.wait_for(lambda: self._log.ends([COMMANDS]))
         if (offsets := self._store.offsets) != self._written:
             export(self._store, folder, home=fingerprint(load_key(self._home)))
+            note_copy(self._home, folder, Kind.EXPORT)
             self._written = offsets

@@ -1,26 +1,50 @@
 """A backup is one encrypted file: a copy of the log, with the settings and persona inside it."""
 
-import time
+import os
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from hexflow.errors import HexflowError, UsageError
+from filelock import FileLock
+
+from hexflow.errors import HexflowError, StorageError, UsageError
+from hexflow.home.database import remove_database
+from hexflow.home.files import put_in_place
 from hexflow.home.folder import Home
-from hexflow.home.key import load_key
+from hexflow.home.key import fingerprint, load_key
 from hexflow.home.settings import BackupSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
 from hexflow.runtime.persona.cards import card_in_use
-from hexflow.runtime.storage.opening import remove_database
+from hexflow.runtime.storage.clock import is_believed
+from hexflow.runtime.storage.copies.copy import draft_of
+from hexflow.runtime.storage.copies.places import Kind, note_copy, note_place, places
+from hexflow.runtime.storage.copies.record import opened_record
 from hexflow.schemas.topics import HISTORY, MESSAGES
 
 SUFFIX = ".hexbackup"
-_DAY_SECONDS = 86_400
+_DAY = timedelta(days=1)
 
 
 def backup_folder(home: Home, settings: BackupSettings) -> Path:
     return home.path / Path(settings.folder).expanduser()
+
+
+def ready_folder(home: Home, settings: BackupSettings) -> Path:
+    """The folder is made once. One that has gone since is on a disk that is not plugged in."""
+    folder = backup_folder(home, settings)
+    with opened_record(home, load_key(home)) as record:
+        if any(p.path == folder.resolve() and p.is_away() for p in places(home, record)):
+            raise StorageError(
+                f"{folder} is not there. Plug its disk in, create it, or change backup.folder."
+            )
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        note_place(home, record, folder, Kind.FOLDER)
+    return folder
+
+
+def daily_prefix(key_id: str) -> str:
+    return f"daily-{key_id[:8]}-"
 
 
 def write_backup(home: Home, log: Log, target: Path) -> Path:
@@ -31,32 +55,44 @@ def write_backup(home: Home, log: Log, target: Path) -> Path:
         target /= f"hex-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}{SUFFIX}"
     if target.exists():
         raise UsageError(f"{target} already exists. Choose another name.")
-    draft, key = target.with_name(f".{target.name}.partial"), load_key(home)
+    note_copy(home, target, Kind.BACKUP)
+    draft, key = draft_of(target), load_key(home)
     small = (home.config, home.persona, home.pin, card_in_use(home))
-    remove_database(draft)
-    try:
-        with closing(EmbeddedLog(draft, key)) as copy:
-            log.database.copy_into(copy.database)
-            with copy.database.write() as db:
-                db.execute("CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL)")
-                for file in filter(Path.exists, filter(None, small)):
-                    db.execute("INSERT INTO files VALUES (?, ?)", (file.name, file.read_bytes()))
-            copy.database.check()
-        draft.replace(target)
-    finally:
+    with FileLock(home.copies_lock):
         remove_database(draft)
+        try:
+            with closing(EmbeddedLog(draft, key)) as copy:
+                log.database.copy_into(copy.database)
+                with copy.database.write() as db:
+                    db.execute("CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL)")
+                    files = filter(Path.exists, filter(None, small))
+                    rows = [(file.name, file.read_bytes()) for file in files]
+                    db.executemany("INSERT INTO files VALUES (?, ?)", rows)
+                copy.database.flush()
+                copy.database.check()
+            put_in_place(draft, target)
+        finally:
+            remove_database(draft)
     return target
 
 
-def back_up_daily(home: Home, log: Log, settings: BackupSettings) -> None:
+def back_up_daily(home: Home, log: Log, settings: BackupSettings, now: datetime) -> None:
     """Only the files that this writes are rotated, and only once a new one is whole."""
-    folder = backup_folder(home, settings)
-    prefix = f"daily-{home.key_id.read_text()[:8]}-"
-    kept = sorted(folder.glob(f"{prefix}*{SUFFIX}"))
-    is_fresh = kept and abs(time.time() - kept[-1].stat().st_mtime) < _DAY_SECONDS
-    if is_fresh or not any(log.ends([MESSAGES, HISTORY]).values()):
+    if not any(log.ends([MESSAGES, HISTORY]).values()):
         return
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_backup(home, log, folder / f"{prefix}{datetime.now(UTC):%Y%m%d-%H%M%S}{SUFFIX}")
-    for old in kept[: max(0, len(kept) + 1 - settings.keep)]:
-        old.unlink()
+    folder, prefix = ready_folder(home, settings), daily_prefix(fingerprint(load_key(home)))
+
+    def named(at: datetime) -> Path:
+        return folder / f"{prefix}{at.astimezone(UTC):%Y%m%d-%H%M%S}{SUFFIX}"
+
+    kept = sorted(folder.glob(f"{prefix}*{SUFFIX}"))
+    if any(abs(now.timestamp() - file.stat().st_mtime) < _DAY.total_seconds() for file in kept):
+        return
+    # The folder's own disk may go by another clock.
+    os.utime(write_backup(home, log, named(now)), (now.timestamp(), now.timestamp()))
+    if is_believed(home, now):
+        # Those dated later are left alone: either they or the present have the wrong time.
+        earlier = [file for file in kept if file < named(now)]
+        with FileLock(home.copies_lock):
+            for old in earlier[: max(0, len(earlier) + 1 - settings.keep)]:
+                old.unlink()

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from hexflow.connectors.terminal.screen import say
 from hexflow.errors import HexflowError, StorageError
+from hexflow.home.database import remove_database
 from hexflow.home.folder import Home
 from hexflow.home.key import load_key
 from hexflow.home.settings import Settings
@@ -17,7 +18,7 @@ from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log, Partition, Progress
 from hexflow.log.kafka.log import KafkaLog
 from hexflow.memory.store import Store
-from hexflow.runtime.storage.opening import remove_database, sole_use
+from hexflow.runtime.storage.opening import sole_use
 from hexflow.schemas.event import Event
 from hexflow.schemas.topics import DURABLE_TOPICS, topic_named
 from hexflow.sinks.memory import MemorySink

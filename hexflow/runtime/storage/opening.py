@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from hexflow.errors import HexflowError, StorageError
-from hexflow.home.database import Damaged, Undecryptable
+from hexflow.home.database import Damaged, Undecryptable, remove_database
 from hexflow.home.folder import Home
 from hexflow.home.key import fingerprint, from_recovery_key, known_fingerprint, load_key, save_key
 from hexflow.home.lock import EngineLock
@@ -13,6 +13,7 @@ from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store
+from hexflow.runtime.storage.copies.record import opened_record
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 
 # A full check reads about 100 MB a second. `doctor` runs it on a store of any size.
@@ -37,13 +38,16 @@ def open_log(home: Home, settings: Settings) -> Log:
 
 @contextmanager
 def open_storage(home: Home, settings: Settings) -> Iterator[tuple[Log, Store]]:
-    crashed = _write_ahead_log(home.store).exists()
+    crashed, key = _write_ahead_log(home.store).exists(), load_key(home)
     with (
         closing(open_log(home, settings)) as log,
-        closing(Store(home.store, load_key(home), settings)) as store,
+        closing(Store(home.store, key, settings)) as store,
     ):
         if crashed or home.store.stat().st_size < _CHECKED_AT_EVERY_START:
             store.database.check()
+        # A log that is new, or was put back by hand, lacks erasures. On a full disk they wait.
+        with suppress(StorageError), opened_record(home, key) as record:
+            record.level_with(log)
         yield log, store
 
 
@@ -93,11 +97,6 @@ def recover_key(home: Home, recovery_key: str) -> None:
         except Undecryptable:
             raise HexflowError("That key is another home's. Nothing was changed.") from None
     save_key(home, key)
-
-
-def remove_database(path: Path) -> None:
-    for file in (_write_ahead_log(path), path.with_name(f"{path.name}-shm"), path):
-        file.unlink(missing_ok=True)
 
 
 def _write_ahead_log(path: Path) -> Path:

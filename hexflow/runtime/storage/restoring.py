@@ -1,23 +1,25 @@
 """Going back to a backup, without undoing what people have asked for since."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from hexflow.agency.sight.switchboard import SENSES
 from hexflow.errors import HexflowError, StorageError, UsageError
-from hexflow.home.database import Damaged, Undecryptable
+from hexflow.home.database import Damaged, Undecryptable, remove_database
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.key import KeyUnavailable, from_recovery_key, load_key, save_key
 from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
+from hexflow.memory.successors import successors_owed
 from hexflow.runtime.persona.cards import card_in_use
 from hexflow.runtime.persona.file import default_persona
-from hexflow.runtime.storage.opening import remove_database, sole_use
+from hexflow.runtime.storage.copies.record import recorded_erasures
+from hexflow.runtime.storage.opening import sole_use
 from hexflow.schemas.control import Consent, Erasure, Link, command_event
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS
@@ -26,6 +28,7 @@ from hexflow.schemas.topics import COMMANDS, HISTORY, MESSAGES
 from hexflow.sinks.memory import MemorySink
 
 _WISHES = (Erasure, Consent, Link, Switch, *STANDINGS)
+_SENSES_OFF = [Switch(sense=sense, on=False) for sense in SENSES]
 
 
 def restore(
@@ -49,7 +52,7 @@ def restore(
         own_key = _own_key(home)
         with _verified(draft_log, backup, own_key, ask_key) as (log, key):
             files = _taken_files(log)
-            wishes, holds_talk = standing_wishes(home, own_key, say)
+            wishes, holds_talk = standing_wishes(home, own_key or key, say)
             edited = any(
                 file.exists() and file.read_bytes() not in (files.get(file.name), default_persona())
                 for file in (home.config, home.persona)
@@ -58,7 +61,7 @@ def restore(
                 raise HexflowError(
                     "Nothing was changed. Pass --yes to replace what this home holds."
                 )
-            log.append(wishes)
+            log.append([*wishes, *_successors(home, own_key or key, wishes, log)])
             with closing(Store(draft_store, key, Settings())) as store:
                 MemorySink(store, log).catch_up()
 
@@ -129,22 +132,47 @@ def _taken_files(log: EmbeddedLog) -> dict[str, bytes]:
 
 
 def standing_wishes(
-    home: Home, key: bytes | None, say: Callable[[str], None]
+    home: Home, key: bytes, say: Callable[[str], None]
 ) -> tuple[list[Event[Payload]], bool]:
     """The home's erasures, consents, links, switches and profiles, and whether it holds talk."""
-    if not (home.log.exists() or home.store.exists()):
-        return [], False
-    if key and home.log.exists():
+    recorded = recorded_erasures(home, key)
+    if stored := _stored_wishes(home, key):
+        wishes, holds_talk = stored
+        return [*wishes, *(recorded or ())], holds_talk
+    has_files = home.log.exists() or home.store.exists()
+    if recorded is not None:
+        say(
+            "This home's log and store are lost. Its erasures still apply, but consents, links and "
+            "profiles go back to the backup's, and the senses are switched off."
+        )
+        return [*recorded, *_commands(_SENSES_OFF)], has_files
+    if has_files:
+        say("This home's memory cannot be read, so what was erased since the backup comes back.")
+    return [], has_files
+
+
+def _stored_wishes(home: Home, key: bytes) -> tuple[list[Event[Payload]], bool] | None:
+    if home.log.exists():
         with suppress(StorageError), closing(EmbeddedLog(home.log, key)) as log:
             events = (record.event for record in log.scan(COMMANDS, {}))
             readable = [event for event in events if isinstance(event, Event)]
             wishes = [event for event in readable if isinstance(event.data, _WISHES)]
             return wishes, any(log.ends([MESSAGES, HISTORY]).values())
-    if key and home.store.exists():
+    if home.store.exists():
         with suppress(StorageError), closing(Store(home.store, key, Settings())) as store:
             return _wishes_in(store), True
-    say("This home's log and store cannot be read, so what was erased since the backup comes back.")
-    return [], True
+    return None
+
+
+def _successors(
+    home: Home, key: bytes, wishes: list[Event[Payload]], backup: EmbeddedLog
+) -> list[Event[Payload]]:
+    """What has taken the place of some of the backup's events, such as a corrected fact."""
+    erasures = (wish.data for wish in wishes if isinstance(wish.data, Erasure))
+    if home.log.exists():
+        with suppress(StorageError), closing(EmbeddedLog(home.log, key)) as log:
+            return log.find(successors_owed(erasures, lambda id_: bool(backup.find([id_]))))
+    return []
 
 
 def _wishes_in(store: Store) -> list[Event[Payload]]:
@@ -158,9 +186,12 @@ def _wishes_in(store: Store) -> list[Event[Payload]]:
     consents = store.rows("SELECT account, agreed FROM consents")
     wishes += (Consent(account=account, agreed=agreed) for account, agreed in consents)
     wishes += (Link(account=account, to=to) for account, to in store.links().items())
-    wishes += (Switch(sense=sense, on=False) for sense in SENSES)
     standings = store.events(Payload, "SELECT body FROM household ORDER BY rowid")
-    return [*(command_event(w, key="restored", at=datetime.now(UTC)) for w in wishes), *standings]
+    return [*_commands([*wishes, *_SENSES_OFF]), *standings]
+
+
+def _commands(wishes: Iterable[Payload]) -> list[Event[Payload]]:
+    return [command_event(wish, key="restored", at=datetime.now(UTC)) for wish in wishes]
 
 
 def _set_aside(home: Home) -> Path | None:

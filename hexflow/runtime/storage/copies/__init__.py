@@ -1,0 +1,1 @@
+"""Takes what is erased out of backups and other copies. Start at `sweeper.py`."""

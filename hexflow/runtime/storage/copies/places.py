@@ -1,0 +1,76 @@
+"""Where she has written copies, so that an erasure can find them again, or name them."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from hexflow.home.folder import Home
+from hexflow.home.key import load_key
+from hexflow.runtime.storage.copies.record import Record, opened_record
+
+
+class Kind(StrEnum):
+    FOLDER = "a folder of backups"
+    BACKUP = "a backup"
+    RECORDING = "a recording"
+    EXPORT = "an export"
+    REPORT = "a report"
+
+
+@dataclass(frozen=True)
+class Place:
+    path: Path
+    kind: Kind
+    mount: Path | None
+    """Where its disk was mounted. None within the home."""
+
+    def is_away(self) -> bool:
+        """Whether its disk is unplugged, which may leave an empty folder in its place."""
+        if self.mount is None:
+            return False
+        folder = self.path if self.kind is Kind.FOLDER else self.path.parent
+        try:
+            return not (any(folder.iterdir()) or os.path.ismount(self.mount))
+        except OSError:
+            return True
+
+
+def is_there(path: Path) -> bool:
+    """Unlike `Path.exists`, it does not raise for a failing disk or a closed folder."""
+    return os.access(path, os.F_OK)
+
+
+def places(home: Home, record: Record) -> list[Place]:
+    rows = record.rows("SELECT path, kind, mount FROM places ORDER BY path")
+    return [
+        Place(
+            home.path.resolve() / os.fsdecode(path),
+            Kind(kind),
+            Path(os.fsdecode(mount)) if mount else None,
+        )
+        for path, kind, mount in rows
+    ]
+
+
+def note_place(home: Home, record: Record, path: Path, kind: Kind) -> None:
+    path, root = path.resolve(), home.path.resolve()
+    if path.is_relative_to(root):
+        # The home may be moved.
+        name, mount = path.relative_to(root), None
+    else:
+        name, mount = path, next(filter(os.path.ismount, (path, *path.parents)), path.parent)
+    if Place(path, kind, mount) not in places(home, record):
+        with record.database.write() as db:
+            row = (os.fsencode(name), kind.value, mount and os.fsencode(mount))
+            db.execute("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", row)
+
+
+def note_copy(home: Home, path: Path, kind: Kind) -> None:
+    """A backup in a folder of backups needs no note, since the folder has one."""
+    is_stream = path.exists() and not (path.is_file() or path.is_dir())
+    if path.parent.is_dir() and not is_stream:
+        with opened_record(home, load_key(home)) as record:
+            folders = {place.path for place in places(home, record) if place.kind is Kind.FOLDER}
+            if not (kind is Kind.BACKUP and path.parent.resolve() in folders):
+                note_place(home, record, path, kind)
