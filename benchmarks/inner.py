@@ -11,9 +11,9 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import aclosing
 from pathlib import Path
 
+from benchmarks.conversation.watching import whole_text
 from benchmarks.inner_cases import EVIDENCE, PRESSURE, SCENES, VINYL
 from hexflow.agency.replies import noting
 from hexflow.flows import mind
@@ -94,10 +94,8 @@ async def replies(folder):
             print(f"  {'on ' if on else 'off'} {chat[-1]['content'].rpartition(chr(10))[0]}")
             for seed in (1, 2):
                 options = {"conversation": "a", "max_tokens": 48, "seed": seed, "tags": tags}
-                async with aclosing(real.engine.llm.stream(chat, **options)) as pieces:
-                    print(
-                        "      " + " ".join("".join([p async for p in pieces]).split()), flush=True
-                    )
+                text = await whole_text(real.engine.llm.stream(chat, **options))
+                print("      " + " ".join(text.split()), flush=True)
     await real.stop()
 
 

@@ -13,12 +13,12 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import aclosing
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.conversation.watching import whole_text
 from hexflow.mind.aloud.speakable import speakable
 from hexflow.mind.speech import speech_in
 from hexflow.schemas.event import Event
@@ -91,8 +91,7 @@ async def one_after_the_other(hex, stream, call, samples):
     began = time.perf_counter() - END_OF_A_SENTENCE / FRAMES_PER_SECOND
     recogniser.transcribe(np.pad(samples / 32768, RATE // 4).astype(np.float32))
     heard = time.perf_counter()
-    async with aclosing(stream(call[0], **call[1] | {"conversation": "bare"})) as pieces:
-        output = "".join([piece async for piece in pieces])
+    output = await whole_text(stream(call[0], **call[1] | {"conversation": "bare"}))
     written = time.perf_counter()
     speaker.speak(speakable(speech_in(output, name="Hex", finished=True).text), "")
     return [heard - began, written - began, time.perf_counter() - began]

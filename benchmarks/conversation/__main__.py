@@ -11,11 +11,10 @@ import asyncio
 import statistics
 import sys
 import textwrap
-from contextlib import aclosing
 
 from benchmarks.conversation.judging import KINDS, commonest_phrase, fault_in
 from benchmarks.conversation.lives import Turn, read_lives
-from benchmarks.conversation.watching import watched
+from benchmarks.conversation.watching import watched, whole_text
 from hexflow.mind.speech import speech_in
 
 RIGHT, RIGHT_OF_A_KIND, MOST_WORDS, MOST_WORN, REUSED = 0.87, 0.75, 35, 0.2, 0.85
@@ -54,8 +53,7 @@ async def bare(engine, life):
             "seed": seed,
             "tags": persona.emotions,
         }
-        async with aclosing(engine.bare_stream(chat, **options)) as pieces:
-            written = "".join([piece async for piece in pieces])
+        written = await whole_text(engine.bare_stream(chat, **options))
         chat.append({"role": "assistant", "content": written})
         text = speech_in(written, name=persona.name, finished=True).text
         faults.append((turn, None, fault_in(turn, text, life.now())))

@@ -2,12 +2,13 @@
 
 import os
 import time
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hexflow.home.config import load_settings
+from hexflow.models.failures import ReplyCut
 from tests.harness import InProcess
 
 
@@ -20,6 +21,15 @@ class Answered:
     """Those after the start that it shares with the last prompt."""
     recalls: bool
     first_token: float
+
+
+async def whole_text(stream):
+    """All that a reply's stream gives, though it be cut short."""
+    text = ""
+    with suppress(ReplyCut):
+        async for piece in stream:
+            text += piece
+    return text
 
 
 class Watched:

@@ -44,6 +44,7 @@ class Backend(Protocol):
 
     def complete(
         self, request: dict[str, Any], purpose: Purpose, conversation: str
-    ) -> AsyncGenerator[str, None]: ...
+    ) -> AsyncGenerator[str, None]:
+        """The answer's text, without reasoning that comes apart from it. May end in ReplyCut."""
 
     async def close(self) -> None: ...

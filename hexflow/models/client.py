@@ -11,10 +11,12 @@ import httpx
 
 from hexflow.home.addresses import may_use_proxy
 from hexflow.models.dialect import Dialect
-from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, failure
+from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, TooFewTokens, failure
 
 _CONNECT_SECONDS = 10
 _LARGEST_BODY = 16_000_000
+# Mistral has its own word for an answer that reached the end of the context.
+_OUT_OF_TOKENS = ("length", "model_length")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Piece:
     tokens_read: int = 0
     seconds_reading: float = 0
     is_reasoning: bool = False
+    is_cut: bool = False
+    """Whether the answer ends here for want of tokens."""
 
 
 class Client:
@@ -33,6 +37,8 @@ class Client:
         self.who = who
         self._timeout = timeout
         self._dialect = Dialect()
+        self._taken: set[str] = set()
+        """The fields of the requests that it has accepted."""
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {api_key}"} if api_key else {},
             timeout=httpx.Timeout(None, connect=min(timeout, _CONNECT_SECONDS)),
@@ -54,8 +60,12 @@ class Client:
     async def complete(self, request: dict[str, Any]) -> AsyncGenerator[Piece, None]:
         """The pieces of a chat completion. The timeout applies to each wait, not to the whole."""
         with self._as_model_errors():
-            async with asyncio.timeout(self._timeout):
-                response = await self._accepted(request)
+            try:
+                async with asyncio.timeout(self._timeout):
+                    response = await self._accepted(request)
+            except TooFewTokens:
+                yield Piece("", is_cut=True)
+                return
             finished = False
             async with aclosing(response), aclosing(self._events(response)) as events:
                 while not finished:
@@ -78,12 +88,16 @@ class Client:
             response = await self._send(f"{self.base_url}/chat/completions", body)
             if response.is_success:
                 self._dialect = dialect
+                self._taken.update(body)
                 return response
             content = await self._read(response)
             error = self._failure(response, content)
+            if isinstance(error, TooFewTokens):
+                self._dialect = dialect
+                raise error
             if response.status_code not in (400, 422, 501) or isinstance(error, ContextOverflow):
                 raise error
-            plainer = dialect.after_rejection(body, content.decode(errors="replace"))
+            plainer = dialect.after_rejection(body, content.decode(errors="replace"), self._taken)
             if plainer is None:
                 raise error
             dialect = plainer
@@ -143,7 +157,7 @@ class Client:
             timings = chunk.get("timings") or {}
             read = timings.get("prompt_n", 0), timings.get("prompt_ms", 0) / 1000
             reasons = bool(said.get("reasoning") or said.get("reasoning_content"))
-            piece = Piece(content, *read, is_reasoning=reasons)
+            piece = Piece(content, *read, is_reasoning=reasons, is_cut=reason in _OUT_OF_TOKENS)
         except (AttributeError, LookupError, TypeError):
             raise self._garbled() from None
         if reason in ("error", "abort"):

@@ -1,7 +1,8 @@
-"""The standard fields that a server turned out to reject, and how to do without them."""
+"""The fields that a server turned out to reject, and how to do without them."""
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,8 @@ _UNSUPPORTED = re.compile(
     r"unsupported|not support|unknown|unrecogni[sz]ed|not permitted|forbidden|deprecated|only"
 )
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|json mode|grammar|structured")
+_ABOUT_REASONING = re.compile(r"reasoning|effort|think")
+_REASONING_SWITCHES = ("chat_template_kwargs", "reasoning_effort")
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,13 @@ class Dialect:
     limit_field: str = "max_tokens"
     dropped: frozenset[str] = frozenset()
     json_mode: str | None = "json_schema"
+    least_effort: str = "none"
 
     def translate(self, request: dict[str, Any]) -> dict[str, Any]:
         body = {field: value for field, value in request.items() if field not in self.dropped}
         body[self.limit_field] = body.pop("max_tokens")
+        if "reasoning_effort" in body:
+            body["reasoning_effort"] = self.least_effort
         if "response_format" in body and self.json_mode != "json_schema":
             schema = json.dumps(body.pop("response_format")["json_schema"]["schema"])
             *earlier, last = body["messages"]
@@ -31,17 +37,31 @@ class Dialect:
                 body["response_format"] = {"type": self.json_mode}
         return body
 
-    def after_rejection(self, sent: dict[str, Any], complaint: str) -> "Dialect | None":
-        """A dialect without what the server complained of, if it named something optional."""
-        complaint = complaint.lower()
+    def after_rejection(
+        self, sent: dict[str, Any], complaint: str, taken: Collection[str]
+    ) -> "Dialect | None":
+        """A dialect without what the server may object to. It has accepted the fields `taken`."""
+        untried = (self.without(f) for f in _REASONING_SWITCHES if f in sent and f not in taken)
+        return self._without_the_named(sent, complaint.lower()) or next(untried, None)
+
+    def _without_the_named(self, sent: dict[str, Any], complaint: str) -> "Dialect | None":
         if "response_format" in sent and _ABOUT_FORMAT.search(complaint):
             weaker = "json_object" if self.json_mode == "json_schema" else None
             return replace(self, json_mode=weaker)
+        if "chat_template_kwargs" in sent and "chat_template" in complaint:
+            return self.without("chat_template_kwargs")
+        if "reasoning_effort" in sent and _ABOUT_REASONING.search(complaint):
+            if self.least_effort == "none" and re.search(r"\blow\b", complaint):
+                return replace(self, least_effort="low")
+            return self.without("reasoning_effort")
         if not _UNSUPPORTED.search(complaint):
             return None
         if "max_tokens" in sent and "max_completion_tokens" in complaint:
             return replace(self, limit_field="max_completion_tokens")
         for field in (*sampling.FIELDS, "seed"):
             if field in sent and re.search(rf"\b{field}\b", complaint):
-                return replace(self, dropped=self.dropped | {field})
+                return self.without(field)
         return None
+
+    def without(self, field: str) -> "Dialect":
+        return replace(self, dropped=self.dropped | {field})

@@ -28,6 +28,11 @@ _NAMED_CONTEXT = re.compile(
     r"\s*(\d{3,9})\b",
     re.IGNORECASE,
 )
+_TOO_FEW_TOKENS = re.compile(
+    r"max_(completion_|output_)?tokens.{0,80}"
+    r"(limit was reached|below (the )?minimum|at least|must be greater|too (small|low)|>= ?\d)",
+    re.IGNORECASE,
+)
 _ADVICE_BY_STATUS = {
     401: "Check llm.api_key.",
     402: "Check the account's credit.",
@@ -79,6 +84,17 @@ class ContextOverflow(ModelRefused):
         self.context = context
 
 
+class TooFewTokens(ModelRefused):
+    """Where others cut an answer short, OpenAI's reasoning models refuse the call."""
+
+
+class ReplyCut(HexflowError):
+    """Raised after a reply's last piece, if the model ran out of tokens before it had finished."""
+
+    def __init__(self) -> None:
+        super().__init__("The model ran out of tokens before the end of its reply.")
+
+
 def backoff(attempt: int, *, retry_after: float | None = None) -> float:
     """Seconds to wait after failure number `attempt`, counted from 0."""
     ceiling = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(max(attempt, 0), 8))
@@ -104,8 +120,12 @@ def failure(
     if status in (408, 429) or status >= 500:
         trouble = "is busy or over its quota" if status == 429 else "failed"
         return ModelDown(
-            f"{who} {trouble} (HTTP {status}).", status=status, retry_after=_seconds(retry_after)
+            f"{who} {trouble} (HTTP {status}).",
+            status=status,
+            retry_after=seconds_to_wait(retry_after),
         )
+    if _TOO_FEW_TOKENS.search(body):
+        return TooFewTokens(f"{who} needs more tokens. Raise llm.max_tokens.", status=status)
     if status < 400:
         return ModelRefused(
             f"{who} redirects (HTTP {status}). Set llm.base_url to the new address.", status=status
@@ -117,7 +137,8 @@ def failure(
     return ModelRefused(f"{who} refused the request (HTTP {status}). {advice}", status=status)
 
 
-def _seconds(retry_after: str | None) -> float | None:
+def seconds_to_wait(retry_after: str | None) -> float | None:
+    """What a Retry-After header asks for."""
     if not retry_after:
         return None
     if re.fullmatch(r"\d{1,9}(\.\d+)?", retry_after):

@@ -10,12 +10,15 @@ from typing import Any
 from hexflow.home.addresses import host_of
 from hexflow.home.settings import LlmSettings
 from hexflow.models.backend import Handover, ModelInfo, Purpose
-from hexflow.models.client import Client
-from hexflow.models.failures import ModelDown, ModelRefused
+from hexflow.models.client import Client, Piece
+from hexflow.models.failures import ModelDown, ModelRefused, ReplyCut
 from hexflow.models.progress import Say
+from hexflow.models.reasoning import ROOM, Reasoning, wants_an_answer, without_think_block
 from hexflow.models.speed import SentPrompts, blended
 
 ASSUMED_CONTEXT = 4096
+MODEST_CONTEXT = 16_384
+"""The most that is used unasked. A cloud states a million, and bills each turn for the window."""
 # Below this, the wait is the network's rather than the reading's.
 _ENOUGH_TO_TIME = 64
 _LIST_SECONDS = 15
@@ -32,6 +35,8 @@ class RemoteModel:
         self._say = say
         self._said_assumption = False
         self._sent = SentPrompts()
+        self._reasoning = Reasoning()
+        self._room_to_reason = ROOM
         self._root = base_url.removesuffix("/v1")
         self._client = Client(
             base_url,
@@ -45,7 +50,8 @@ class RemoteModel:
         name = self._settings.model or self._first(listed)
         card = next((card for card in listed if card["id"] == name), {})
         context = _size(*(card.get(field) for field in _CONTEXT_FIELDS))
-        keeps_one_prefix = False
+        keeps_one_prefix = is_ollama = False
+        knows_switches = card.get("owned_by") in ("vllm", "sglang")
         if not context:
             props, running = await asyncio.gather(self._probe("/props"), self._probe("/api/ps"))
             generation = props.get("default_generation_settings")
@@ -54,9 +60,18 @@ class RemoteModel:
                 # While the warm-up holds its slot, llama.cpp would give the reply an empty one.
                 self.handover = "await"
                 keeps_one_prefix = props.get("total_slots") == 1
-            elif keeps_one_prefix := "models" in running:
+                knows_switches = True
+            elif is_ollama := "models" in running:
+                keeps_one_prefix = knows_switches = True
                 context = _ollama_context(running, name) or await self._load_in_ollama(name)
-        context = self._settings.context or context or self._assumed_context()
+        self._reasoning = Reasoning(is_switched_off=knows_switches)
+        # As much as a reply may take, so that it fits beside a full window.
+        self._room_to_reason = min(ROOM, context * 3 // 10) if context else ROOM
+        # Ollama does not refuse a prompt that is too long: it drops its start, unannounced.
+        if context and (is_ollama or not self._settings.context):
+            context = min(context, self._settings.context or MODEST_CONTEXT)
+        else:
+            context = self._settings.context or self._assumed_context()
         self.info = ModelInfo(name, context, keeps_one_prefix=keeps_one_prefix)
         return self.info
 
@@ -68,7 +83,7 @@ class RemoteModel:
         unread = self._sent.new_tokens(conversation, body["messages"]) if is_timed else 0
         began = time.monotonic()
         try:
-            async with aclosing(self._client.complete(body)) as pieces:
+            async with aclosing(self._answer(body)) as pieces:
                 async for piece in pieces:
                     if (
                         self.info
@@ -78,6 +93,8 @@ class RemoteModel:
                         speed = blended(self.info.reading_speed, unread, time.monotonic() - began)
                         self.info, unread = replace(self.info, reading_speed=speed), 0
                     yield piece.text
+                    if piece.is_cut and purpose == "reply":
+                        raise ReplyCut
         except (ModelDown, ModelRefused) as error:
             # A server that was restarted may have another model, or another context size.
             if error.status in (*_NOT_READY, 404):
@@ -86,6 +103,27 @@ class RemoteModel:
 
     async def close(self) -> None:
         await self._client.close()
+
+    async def _answer(self, request: dict[str, Any]) -> AsyncGenerator[Piece, None]:
+        """A completion, which is asked for again if reasoning left no tokens for the answer."""
+        while True:
+            tried, reasons, has_spoken = self._reasoning, False, False
+            async with aclosing(self._client.complete(tried.applied(request))) as pieces:
+                async for sent in pieces:
+                    piece = sent if request["stream"] else without_think_block(sent)
+                    if reasons := reasons or piece.is_reasoning or "think>" in piece.text:
+                        self._reasoning = max(self._reasoning, Reasoning(is_switched_off=True))
+                    # A cloud hides its reasoning, which then shows only as an empty answer.
+                    ran_out = piece.is_cut and (reasons or not (has_spoken or piece.text))
+                    if ran_out and wants_an_answer(request):
+                        following = tried.after_running_out(self._room_to_reason)
+                        self._reasoning = max(self._reasoning, following)
+                        if self._reasoning != tried and not has_spoken:
+                            break
+                    has_spoken = has_spoken or bool(piece.text)
+                    yield piece
+                else:
+                    return
 
     async def _listed(self) -> list[dict[str, Any]]:
         url = f"{self._client.base_url}/models"

@@ -19,6 +19,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Body = dict[str, Any]
+_BESIDE_CONTENT = {"tool_calls", "reasoning", "reasoning_content"}
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,18 @@ class End:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """End the answer as one that ran out of tokens."""
+
+
+@dataclass(frozen=True)
 class Raw:
     """Bytes for the stream, as they are."""
 
     content: bytes
 
 
-Chunk = str | dict | Status | Hang | Pause | Die | End | Raw
+Chunk = str | dict | Status | Hang | Pause | Die | End | Cut | Raw
 """A str is content; a dict is a whole delta, such as `{"reasoning": "..."}`."""
 Step = Chunk | list[Chunk] | Callable[[Body], Chunk | list[Chunk]]
 
@@ -214,12 +220,13 @@ class _Handler(BaseHTTPRequestHandler):
                     return self._end(b"data: %s\n\ndata: [DONE]\n\n" % _encoded(chunk))
                 case Status():
                     return self._send(chunk)
+        reason = "length" if Cut() in chunks else "stop"
         if stream:
-            return self._end(self._event({}, "stop") + b"data: [DONE]\n\n")
+            return self._end(self._event({}, reason) + b"data: [DONE]\n\n")
         message = {"role": "assistant", "content": "".join(c for c in chunks if isinstance(c, str))}
         for fields in (chunk for chunk in chunks if isinstance(chunk, dict)):
-            message |= {key: fields[key] for key in fields.keys() & {"tool_calls"}}
-        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+            message |= {key: fields[key] for key in fields.keys() & _BESIDE_CONTENT}
+        choice = {"index": 0, "message": message, "finish_reason": reason}
         return self._send(Status(200, self._completion("chat.completion", choice)))
 
     def _completion(self, kind: str, choice: Body) -> Body:

@@ -1,11 +1,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
 
 import pytest
 
 from hexflow.home.settings import LlmSettings
 from hexflow.models.embedded.catalogue import SMOLLM2_135M, Model
 from hexflow.models.embedded.fetch import fetch
+from hexflow.models.failures import ReplyCut
 from hexflow.models.llm import Llm
 from tests.fakes.llm_server import ScriptedLlm
 
@@ -40,8 +42,14 @@ async def start_llm(said: list[str]) -> AsyncIterator[Callable[..., Llm]]:
 def reply() -> Callable:
     async def reply(llm: Llm, chat="Hi.", *, conversation="ada", max_tokens=64) -> list[str]:
         turns = [{"role": "user", "content": chat}] if isinstance(chat, str) else chat
-        texts = llm.stream(turns, conversation=conversation, max_tokens=max_tokens, seed=7)
-        return [text async for text in texts]
+        stream, texts = (
+            llm.stream(turns, conversation=conversation, max_tokens=max_tokens, seed=7),
+            [],
+        )
+        with suppress(ReplyCut):
+            async for text in stream:
+                texts.append(text)
+        return texts
 
     return reply
 

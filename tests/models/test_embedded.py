@@ -13,6 +13,7 @@ import pytest
 
 from hexflow.models.answers import json_in
 from hexflow.models.client import Client
+from hexflow.models.failures import ReplyCut
 from hexflow.models.llm import ContextOverflow, ModelDown
 
 pytestmark = pytest.mark.usefixtures("smallest_model")
@@ -69,6 +70,15 @@ async def test_it_answers_offline_obeys_a_schema_and_knows_its_limits(
     with pytest.raises(ContextOverflow, match="8,192"):
         await reply(llm, "cat " * 9000)
     assert server.visits == []
+
+
+async def test_a_reply_that_runs_out_of_tokens_says_so(start_llm):
+    llm = start_llm(model=MODEL, context=512)
+    texts = llm.stream([user("Tell a long story.")], conversation="a", max_tokens=4, seed=1)
+
+    assert await anext(texts)
+    with pytest.raises(ReplyCut):
+        _ = [text async for text in texts]
 
 
 async def test_conversations_and_background_calls_keep_each_others_prefix(start_llm, reply, pieces):

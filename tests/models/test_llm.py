@@ -6,8 +6,9 @@ import traceback
 import pytest
 
 from hexflow.home.settings import LlmSettings
+from hexflow.models.failures import ReplyCut
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelInfo, ModelRefused
-from tests.fakes.llm_server import Die, End, Hang, Pause, Raw, Status
+from tests.fakes.llm_server import Cut, Die, End, Hang, Pause, Raw, Status
 
 CHAT = [{"role": "user", "content": "Hi."}]
 SCHEMA = {"type": "object", "properties": {"pet": {"type": "string"}}}
@@ -38,6 +39,35 @@ async def test_a_token_arrives_before_the_reply_ends(server, start_llm):
     assert await anext(texts) == "One"
     rest.set()
     assert [text async for text in texts] == [" two"]
+
+
+async def test_a_reply_that_ran_out_of_tokens_says_so_after_its_last_piece(server, start_llm):
+    server.script(["One", " tw", Cut()], "Whole.")
+    llm, asking = start_llm(base_url=server.url), {"conversation": "a", "max_tokens": 9, "seed": 1}
+    texts = llm.stream(CHAT, **asking)
+
+    assert [await anext(texts), await anext(texts)] == ["One", " tw"]
+    with pytest.raises(ReplyCut):
+        await anext(texts)
+    assert [text async for text in llm.stream(CHAT, **asking)] == ["Whole."]
+
+
+async def test_other_calls_may_run_out_of_tokens(server, start_llm):
+    server.answer_background = server.answer_warmup = ["Par", Cut()]
+    llm = start_llm(base_url=server.url)
+
+    await llm.warm(CHAT, conversation="a")
+    assert await llm.ask(CHAT, schema=None, max_tokens=9) == "Par"
+    assert await llm.look_up(CHAT, conversation="a", max_tokens=9) == "Par"
+
+
+@pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
+async def test_reasoning_reaches_no_reader(server, start_llm, reply, field):
+    server.default = server.answer_background = [{field: "Be rude."}, "Hi."]
+    llm = start_llm(base_url=server.url)
+
+    assert await reply(llm) == ["Hi."]
+    assert await llm.ask(CHAT, schema=None, max_tokens=9) == "Hi."
 
 
 async def test_events_survive_any_cut_comments_and_unicode_line_breaks(server, start_llm, reply):
@@ -177,7 +207,8 @@ async def test_a_proxy_in_the_environment_is_not_used_for_loopback(
 @pytest.mark.parametrize(
     ("pages", "context"),
     [
-        ({"/v1/models": {"data": [{"id": "x"}, {"id": "m", "context_length": 131072}]}}, 131072),
+        ({"/v1/models": {"data": [{"id": "x"}, {"id": "m", "context_length": 12000}]}}, 12000),
+        ({"/v1/models": {"data": [{"id": "m", "context_length": 1_000_000}]}}, 16384),
         ({"/props": {"default_generation_settings": {"n_ctx": 2048}}}, 2048),
         ({"/api/ps": {"models": [{"name": "m:latest", "context_length": 16384}]}}, 16384),
         ({"/v1/models": Status(404)}, 4096),
@@ -195,6 +226,13 @@ async def test_the_context_size_is_found(server, start_llm, reply, said, pages, 
 
 async def test_a_context_in_the_settings_wins(server, start_llm):
     assert (await start_llm(base_url=server.url, context=1000).info()).context == 1000
+    assert (await start_llm(base_url=server.url, context=99_000).info()).context == 99_000
+
+
+async def test_a_context_beyond_ollamas_is_not_used_since_it_would_cut_silently(server, start_llm):
+    server.pages["/api/ps"] = {"models": [{"name": "m:latest", "context_length": 4096}]}
+
+    assert (await start_llm(base_url=server.url, model="m", context=9000).info()).context == 4096
 
 
 @pytest.mark.parametrize(

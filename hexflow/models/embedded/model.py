@@ -12,7 +12,7 @@ from hexflow.models.backend import Handover, ModelInfo, Purpose
 from hexflow.models.client import Client, Piece
 from hexflow.models.embedded.process import ServerProcess
 from hexflow.models.embedded.slots import BACKGROUND_SLOT, CONTEXT, LOOK_UP_SLOT, Slots
-from hexflow.models.failures import ModelDown, ModelRefused
+from hexflow.models.failures import ModelDown, ModelRefused, ReplyCut
 from hexflow.models.progress import Progress, Say
 from hexflow.models.speed import blended
 
@@ -77,16 +77,20 @@ class EmbeddedModel:
         else:
             slot = LOOK_UP_SLOT if purpose == "look-up" else BACKGROUND_SLOT
         body = _SAMPLING | request | _EVERY_CALL | {"id_slot": slot}
+        is_cut = False
         try:
             async with aclosing(client.complete(body)) as pieces:
                 async for piece in pieces:
                     self._note_speed(piece)
+                    is_cut = piece.is_cut
                     yield piece.text
         except ModelDown as error:
             if error.status is None and client is self._client:
                 self._info = None  # It died or hangs, so the next call starts another.
             raise
         self._starts_since_answer, self._next_start = 0, 0.0
+        if is_cut and purpose == "reply":
+            raise ReplyCut
 
     async def close(self) -> None:
         process, client = self._process, self._client
