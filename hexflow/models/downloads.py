@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,9 +16,12 @@ import httpx
 import platformdirs
 
 from hexflow.errors import HexflowError, StorageError
+from hexflow.models.failures import backoff, seconds_to_wait
 from hexflow.models.progress import Say, Show, size_text
 
 _FRUITLESS_TRIES = 2
+_TRIES_WHILE_BUSY = 5
+_MOST_SECONDS_WAITED = 60
 _NOT_OFFERED = (401, 403, 404, 410)
 _TIMEOUT = httpx.Timeout(60, connect=10)
 
@@ -28,6 +32,10 @@ class DownloadError(HexflowError):
 
 class NotServed(DownloadError):
     """The hub, or its mirror, does not offer the file."""
+
+
+class HubAway(DownloadError):
+    """The hub is busy, failing or out of reach. The same download may work later."""
 
 
 @dataclass(frozen=True)
@@ -118,15 +126,26 @@ def _address(file: RemoteFile) -> str:
 
 
 def _complete(file: RemoteFile, draft: Path, name: str, show: Show) -> str | None:
-    fruitless, furthest = 0, _size(draft)
+    fruitless, furthest, refusals, waited = 0, _size(draft), 0, 0.0
     while True:
         try:
             return _append(_address(file), file, draft, name, show)
+        except httpx.HTTPStatusError as error:
+            refusals += 1
+            asked = seconds_to_wait(error.response.headers.get("retry-after"))
+            wait = max(backoff(refusals), asked or 0)
+            waited += wait
+            if refusals == _TRIES_WHILE_BUSY or waited > _MOST_SECONDS_WAITED:
+                raise HubAway(
+                    f"Cannot download {name} for now: the model hub answered "
+                    f"{error.response.status_code}."
+                ) from None
+            time.sleep(wait)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             fruitless = 0 if _size(draft) > furthest else fruitless + 1
             furthest = max(furthest, _size(draft))
             if fruitless == _FRUITLESS_TRIES:
-                raise DownloadError(
+                raise HubAway(
                     f"Cannot download {name}: the model hub does not answer "
                     f"({type(error).__name__}). Check the network, or set HF_ENDPOINT to a mirror."
                 ) from None
@@ -140,6 +159,8 @@ def _append(url: str, file: RemoteFile, draft: Path, name: str, show: Show) -> s
         stated = _stated_digest(got)
         if done and got.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
             return stated
+        if got.status_code in (408, 429) or got.is_server_error:
+            got.raise_for_status()
         if not got.is_success:
             error = NotServed if got.status_code in _NOT_OFFERED else DownloadError
             raise error(f"Cannot download {name}: the model hub answered {got.status_code}.")

@@ -13,6 +13,7 @@ from hexflow.errors import StorageError
 from hexflow.models.downloads import DownloadError, RemoteFile, fetching
 from hexflow.models.embedded.catalogue import Model
 from hexflow.models.embedded.fetch import fetch, first_that_works
+from hexflow.models.embedded.machine import starting_order
 from hexflow.models.progress import Progress
 
 WEIGHTS = bytes(range(256)) * 40
@@ -26,6 +27,8 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         hub = self.server
+        if hub.refusals:
+            return self.send(*hub.refusals.pop(0))
         if self.path == "/maker/small/resolve/main/small.gguf":
             return self.send(302, {"Location": "/storage", "X-Linked-Etag": f'"{hub.digest}"'})
         if self.path != "/storage":
@@ -58,6 +61,10 @@ def hub(tmp_path, monkeypatch):
             True,
             [],
             [],
+        )
+        hub.refusals, hub.waits = [], []
+        monkeypatch.setattr(
+            "hexflow.models.downloads.time", SimpleNamespace(sleep=hub.waits.append)
         )
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}/")
         monkeypatch.setenv("HEXFLOW_MODELS", str(tmp_path))
@@ -132,6 +139,36 @@ def test_a_model_that_cannot_be_had_gives_way_with_one_line(said):
 
     assert first_that_works([big, SMALL], get, said.append) == WEIGHTS
     assert said == ["Cannot download big: the model hub answered 403. Trying small instead."]
+
+
+def test_a_busy_hub_is_waited_for_as_long_as_it_asks(hub):
+    hub.refusals = [(429, {"Retry-After": 20}), (503, {}), (500, {})]
+
+    assert get() == WEIGHTS
+    assert (len(hub.waits), hub.waits[0]) == (3, 20)
+
+
+@pytest.mark.parametrize(
+    ("refusals", "next_start"),
+    [
+        ([(503, {})] * 5, "small"),
+        ([(429, {"Retry-After": 3600})], "small"),
+        ([(404, {})], "weaker"),
+    ],
+)
+def test_the_better_model_is_tried_again_unless_it_is_not_served(hub, said, refusals, next_start):
+    weaker = replace(SMALL, name="weaker")
+    machine = SimpleNamespace(choices=lambda: [SMALL, weaker])
+    hub.refusals = list(refusals)
+
+    def start():
+        order = starting_order(machine)
+        return first_that_works(order, lambda model: get(model) and model.name, said.append)
+
+    assert [start(), start(), start()] == ["weaker", next_start, next_start]
+    assert len(said) == 1
+    assert sum(hub.waits) <= 60
+    assert not SMALL.pending.exists()
 
 
 def test_a_full_disk_is_one_line_before_any_download(hub, monkeypatch):

@@ -1,4 +1,8 @@
+from types import SimpleNamespace
+
+import psutil
 import pytest
+import xllamacpp
 
 from hexflow.models.embedded import machine
 from hexflow.models.embedded.catalogue import CATALOGUE
@@ -31,6 +35,21 @@ def test_the_default_suits_the_machine(computer, best):
     names = [model.name for model in computer.choices()]
 
     assert (names[0], names[-1]) == (best, "smollm2-1.7b")
+
+
+@pytest.mark.parametrize(
+    ("system", "gibibytes", "best"),
+    [("darwin", 8, "granite-3.3-2b"), ("darwin", 16, "qwen3-8b"), ("linux", 8, "qwen3-4b")],
+)
+def test_a_macs_gpu_shares_the_memory(monkeypatch, tmp_path, system, gibibytes, best):
+    memory, gpu = gibibytes * 2**30, xllamacpp.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_GPU
+    card = {"type": gpu, "memory_total": memory * 2 // 3}
+    monkeypatch.setattr(xllamacpp, "get_device_info", lambda: [card])
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=memory))
+    monkeypatch.setattr(machine, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(machine, "_CGROUP", tmp_path)
+
+    assert this_machine().choices()[0].name == best
 
 
 def test_a_start_takes_the_best_cached_choice_but_never_a_tiny_one():

@@ -33,6 +33,11 @@ class Model:
         return self.path.is_file()
 
     @property
+    def pending(self) -> Path:
+        """A file that exists from the start of a fetch until it works, or fails for good."""
+        return models_folder() / f".{self.name}.pending"
+
+    @property
     def download_size(self) -> int:
         return self.gguf.size if self.gguf else sum(file.size for file in self.source)
 

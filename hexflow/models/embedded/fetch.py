@@ -2,13 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
 from hexflow.errors import HexflowError
 from hexflow.models.downloads import (
+    HubAway,
     NotServed,
     bytes_missing,
     download,
@@ -25,7 +27,7 @@ T = TypeVar("T")
 def fetch(model: Model, say: Say, show: Show) -> Model:
     """Make `model.path` exist. This blocks, and makes no request if it does already."""
     if not model.cached:
-        with fetching(model.name, say):
+        with fetching(model.name, say), _pending(model):
             if not (model.cached or _download_gguf(model, show)):
                 _download_and_convert(model, show)
     return model
@@ -38,6 +40,19 @@ def first_that_works(choices: Sequence[Model], use: Callable[[Model], T], say: S
         except HexflowError as error:
             say(f"{error} Trying {following.name} instead.")
     return use(choices[-1])
+
+
+@contextmanager
+def _pending(model: Model) -> Iterator[None]:
+    """The mark outlasts a busy hub, a full disk and a kill, so that the next start tries again."""
+    model.pending.touch()
+    try:
+        yield
+    except HexflowError as error:
+        if not isinstance(error, HubAway):
+            model.pending.unlink()
+        raise
+    model.pending.unlink()
 
 
 def _download_gguf(model: Model, show: Show) -> bool:

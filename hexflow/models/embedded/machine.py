@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -67,9 +68,10 @@ class Offer:
 
 
 def starting_order(machine: Machine) -> list[Model]:
-    """The choices from the best cached one on, so that a start needs no network."""
+    """The best cached choice needs no network, so only an unfinished download goes before it."""
     choices = machine.choices()
-    return choices[next((i for i, model in enumerate(choices) if model.cached), 0) :]
+    best = next((i for i, model in enumerate(choices) if model.cached), 0)
+    return [model for model in choices[:best] if model.pending.exists()] + choices[best:]
 
 
 def better_than(model: Model, machine: Machine) -> str | None:
@@ -109,7 +111,11 @@ def this_machine() -> Machine:
         memory = min(memory, int((_CGROUP / "memory.max").read_text()))
     gpu = xllamacpp.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_GPU
     gpus = [device for device in xllamacpp.get_device_info() if device["type"] == gpu]
-    return Machine(cores, memory, _bandwidth(cores), sum(card["memory_total"] for card in gpus))
+    gpu_memory = sum(card["memory_total"] for card in gpus)
+    if sys.platform == "darwin":
+        # Metal offers two thirds or more of the memory that every other program uses too.
+        gpu_memory = min(gpu_memory, max(0, memory - _LEFT_FOR_OTHERS))
+    return Machine(cores, memory, _bandwidth(cores), gpu_memory)
 
 
 def _bandwidth(cores: int) -> float:
