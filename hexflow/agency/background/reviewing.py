@@ -8,10 +8,11 @@ from concurrent.futures import Future
 from typing import Any
 
 from hexflow.agency.pool import Pool
+from hexflow.errors import HexflowError
 from hexflow.memory.store import Store
 from hexflow.models.answers import json_in
-from hexflow.models.llm import Llm, ModelDown, backoff
-from hexflow.schemas.control import Erasure, Study, dead_letter
+from hexflow.models.llm import Llm, ModelDown, ModelRefused, backoff
+from hexflow.schemas.control import DeadLetter, Erasure, Study, dead_letter
 from hexflow.schemas.event import Event, Payload, draw, holds
 from hexflow.schemas.learned import Reviewed, asserted
 from hexflow.schemas.talk import Message
@@ -26,6 +27,12 @@ BACKLOG = 500
 _AT_ONCE = 4
 _GATHER_SECONDS = 1
 _ANSWER_TOKENS = 400
+# The key, the credit or the model's name: faults of the setup, not of what was sent.
+_SETUP_FAULTS = (401, 402, 403, 404)
+
+
+class _NotRead(HexflowError):
+    """The model did not read the messages, so it is given them again at the next start."""
 
 
 class Reviews:
@@ -47,6 +54,7 @@ class Reviews:
         self._store = store
         self._studying = True
         self._studied: deque[str] = deque(maxlen=BACKLOG)
+        self._failed: set[str] = set()
         self.on_events(store.unreviewed(BACKLOG))
 
     def on_events(self, events: Iterable[Event[Payload]]) -> list[Event[Payload]]:
@@ -64,6 +72,8 @@ class Reviews:
     def on_result(self, result: Future[list[Event[Payload]]]) -> list[Event[Payload]]:
         if result is not self._running:
             return []
+        failures = (event for event in result.result() if holds(event, DeadLetter))
+        self._failed.update(cause for letter in failures for cause in letter.caused_by)
         was_reading, self._running, self._reading = bool(self._reading), None, []
         passed_over = self._take_up_imports() if self._studying and not self._waiting else []
         if self._waiting:
@@ -87,7 +97,7 @@ class Reviews:
     def _take_up_imports(self) -> list[Event[Payload]]:
         """Queue the next imported messages, and mark as read those that say nothing personal."""
         # The store may not have the last marks yet, so it is told which those are.
-        messages = self._store.unstudied(BACKLOG // 2, besides=self._studied)
+        messages = self._store.unstudied(BACKLOG // 2, besides={*self._studied, *self._failed})
         self._studying = bool(messages)
         self._studied.extend(message.id for message in messages)
         self._waiting.extend(m for m in messages if not m.data.bot and worth_reviewing(m.data.text))
@@ -120,6 +130,8 @@ async def review(llm: Llm, messages: Sequence[Event[Message]]) -> list[Event[Pay
         answer = json_in(await _ask_until_answered(llm, messages))
         for message, claim in claims_in_review(answer, messages):
             events.append(asserted(message, claim, reader="llm"))
+    except _NotRead as error:
+        return [dead_letter("review_facts", message.id, error) for message in messages]
     except Exception as error:
         events = [dead_letter("review_facts", message.id, error) for message in messages]
     return events + [message.causes(Reviewed()) for message in messages]
@@ -130,9 +142,17 @@ async def _ask_until_answered(llm: Llm, messages: Sequence[Event[Message]]) -> s
     while True:
         try:
             prompt = review_prompt(messages)
-            return await llm.ask(prompt, schema=REVIEW_SCHEMA, max_tokens=_ANSWER_TOKENS)
+            answer = await llm.ask(prompt, schema=REVIEW_SCHEMA, max_tokens=_ANSWER_TOKENS)
+        except ModelRefused as error:
+            if error.status in _SETUP_FAULTS:
+                raise _NotRead(str(error)) from None
+            raise
         except ModelDown as error:
             attempt += 1
             if error.is_refusal or (error.status == 500 and attempt > 3):
-                raise
+                raise _NotRead(str(error)) from None
             await asyncio.sleep(attempt + backoff(attempt, retry_after=error.retry_after))
+        else:
+            if not answer.strip():
+                raise _NotRead("The model's answer was empty.")
+            return answer
