@@ -9,7 +9,7 @@ from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.hub import Outbound
 from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.failures import delays
-from hexflow.connectors.telegram.line import Line
+from hexflow.connectors.telegram.line import Line, Pace
 from hexflow.connectors.telegram.names import SOURCE, Place, place_named
 from hexflow.connectors.telegram.outlet import Outlet
 from hexflow.schemas.event import holds
@@ -24,12 +24,13 @@ class Courier:
         self._bot = bot
         self._tasks = tasks
         self._allowed = allowed
+        self._pace = Pace()
         self._lines: dict[int, Line] = {}
         self._outlets: dict[Place, Outlet] = {}
 
     def outlet(self, place: Place) -> Outlet:
         if place not in self._outlets:
-            line = self._lines.setdefault(place.chat, Line(self._bot, place.chat))
+            line = self._lines.setdefault(place.chat, Line(self._bot, place.chat, self._pace))
             self._outlets[place] = Outlet(self._reception, self._bot, line, place, self._tasks)
         return self._outlets[place]
 

@@ -17,16 +17,32 @@ from hexflow.connectors.telegram.failures import (
 )
 
 # Telegram allows a message a second in a chat, and twenty a minute in a group.
+# Over all chats it allows about thirty a second, which this stays under.
 PRIVATE_INTERVAL = 1.0
 GROUP_INTERVAL = 3.0
+OVERALL_INTERVAL = 0.04
 
 T = TypeVar("T")
 Sending = SendMessage | SendVoice | SendDocument
 
 
+class Pace:
+    """What the lines to all chats share. They get their turns in the order of asking."""
+
+    def __init__(self) -> None:
+        self._next = 0.0
+        self._queue = asyncio.Lock()
+
+    async def turn(self) -> None:
+        async with self._queue:
+            await asyncio.sleep(self._next - time.monotonic())
+            self._next = time.monotonic() + OVERALL_INTERVAL
+
+
 class Line:
-    def __init__(self, bot: Bot, chat: int) -> None:
+    def __init__(self, bot: Bot, chat: int, overall: Pace) -> None:
         self._bot = bot
+        self.overall = overall
         self._interval = GROUP_INTERVAL if chat < 0 else PRIVATE_INTERVAL
         self._next = 0.0
         self._turn = asyncio.Lock()
@@ -39,6 +55,7 @@ class Line:
         async with self._turn:
             while True:
                 await self.ready()
+                await self.overall.turn()
                 pause = self._interval
                 try:
                     return await self._bot(method)

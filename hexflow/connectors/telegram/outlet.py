@@ -182,6 +182,7 @@ class Outlet:
         self._complain(await self.send(*methods))
 
     async def _type(self) -> None:
+        await self._line.overall.turn()
         with suppress(*REQUEST_FAILURES):
             await self._bot.send_chat_action(
                 self._place.chat, "typing", message_thread_id=self._place.topic
