@@ -28,6 +28,7 @@ from hexflow.home.values import (
     exact_address,
     known_zone,
     on_this_machine,
+    visible_name,
 )
 from hexflow.schemas.inner import System
 
@@ -37,7 +38,7 @@ class Section(BaseModel):
 
 
 class OwnerSettings(Section):
-    name: str = Field(default="owner", min_length=1)
+    name: Annotated[str, AfterValidator(visible_name)] = "owner"
     timezone: Annotated[str, AfterValidator(known_zone)] | None = None
 
     @property

@@ -1,27 +1,59 @@
 """Reads the TOML that an owner types."""
 
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from hexflow.errors import UsageError
 from hexflow.home.files import as_text
 
+_BARE_RETURN = re.compile(r"\r+(\n)?")
+_STRING_OR_COMMENT = "|".join(
+    (
+        r'"""(?:\\.|[^\\])*?(?:"{3,5}|\Z)',
+        r"'''.*?(?:'{3,5}|\Z)",
+        r'"(?:\\.|[^"\\\n])*"?',
+        r"'[^'\n]*'?",
+        r"#[^\n]*",
+    )
+)
+# Text that is pasted from a web page has them, and they look like a space or like nothing.
+_ODD_SPACE = re.compile(rf"({_STRING_OR_COMMENT})|[^\S \t\r\n]|[\u200b\ufeff]", re.DOTALL)
+_PLACE = re.compile(r"at line (\d+), column (\d+)")
+
 
 def toml_text(path: Path) -> str:
-    """A missing file is an empty one."""
+    """With plain spaces and line ends between its values. A missing file is an empty one."""
     try:
-        return as_text(path.read_bytes(), "strict")
+        text = as_text(path.read_bytes(), "strict")
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8. Save it again in that encoding.") from None
+    text = _BARE_RETURN.sub(lambda found: "\r\n" if found[1] else "\n" * len(found[0]), text)
+    return _ODD_SPACE.sub(lambda found: found[1] or " ", text)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = toml_text(path)
     try:
-        return tomllib.loads(toml_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+        raise UsageError(f"{path} is not valid TOML: {error}.{_cause(text, str(error))}") from None
     except (ValueError, RecursionError):
         raise UsageError(f"{path} is nested too deeply, or holds an endless number.") from None
+
+
+def _cause(text: str, complaint: str) -> str:
+    """What is hard to see on the faulty line. The line is not quoted: it may hold a secret."""
+    place = _PLACE.search(complaint)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if "\\" in line:
+        return " Put a value that has backslashes in single quotes."
+    for character in line.partition("#")[0]:
+        if not character.isascii() and unicodedata.category(character)[0] in "PZC":
+            name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
+            return f" That line holds a {name}; type plain quotes and signs."
+    return ""

@@ -11,6 +11,14 @@ from pydantic import (
     SecretStr,
 )
 
+from hexflow.schemas.names import name_key
+
+
+def visible_name(name: str) -> str:
+    if not name_key(name):
+        raise ValueError("it is empty")
+    return name
+
 
 def known_zone(name: str) -> str:
     try:

@@ -36,6 +36,9 @@ def test_the_environment_overrides_the_file(config):
         ('[api]\n"a\\nb" = 1', {}, "api.a b is not a setting"),
         ('[mcp.servers.a]\n"b\\nc" = 1', {}, "mcp.servers is wrong: a.b c"),
         pytest.param("api.port = " + "9" * 5000, {}, "endless number", id="endless"),
+        ("[llm]\nmodel = \u201ca\u201d", {}, "line 2.*left double quotation mark"),
+        ('[backup]\nfolder = "C:\\Users"', {}, "line 2.*single quotes"),
+        ('[owner]\nname = " \u200b"', {}, "owner.name is wrong: it is empty"),
         ("[api\n", {}, "not valid TOML.*line 1"),
     ],
 )
@@ -44,6 +47,18 @@ def test_a_bad_setting_is_named(config, content, environment, line):
 
     with pytest.raises(UsageError, match=line):
         load_settings(config, environment)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"], ids=repr)
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000", "\u200b"], ids=ascii)
+def test_any_space_and_line_end_is_read_and_a_value_keeps_its_own(config, end, space):
+    lines = ["# Ann's", "[llm]", f'{space}model{space}={space}"A\\"{space}#B"{space}# "', ""]
+    config.write_bytes(end.join(lines).encode())
+
+    assert load_settings(config, {}).llm.model == f'A"{space}#B'
+    save_settings(config, {"api.port": 1})
+    assert load_settings(config, {}).llm.model == f'A"{space}#B'
+    assert "# Ann's" in config.read_text("utf-8")
 
 
 def test_a_bad_secret_is_not_quoted(config):
