@@ -12,6 +12,10 @@ M = TypeVar("M", bound=BaseModel)
 
 # Text that is pasted from a web page has them, and they look like any other space.
 _HARD_SPACE = re.compile(r"^ *(?:-|[\w-]+:)?\xa0", re.M)
+# What aliases may stand for in all, in characters. A value costs as much to check as a hundred.
+_MOST_REPEATED = 1_000_000
+_EACH_VALUE = 100
+_DEEPEST = 100
 
 
 class BadYaml(UsageError):
@@ -45,6 +49,7 @@ def _validated(content: bytes, shape: type[M], needs: str) -> M:
 
 def _loaded(content: bytes) -> object:
     try:
+        _refuse_endless_aliases(content)
         return yaml.safe_load(content)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -56,6 +61,31 @@ def _loaded(content: bytes) -> object:
     # PyYAML lets these out of a value that does not fit its type, such as `!!bool maybe`.
     except (ValueError, LookupError, AttributeError, OverflowError, RecursionError):
         raise BadYaml(1, "a value cannot be read; put it in quotes") from None
+
+
+def _refuse_endless_aliases(content: bytes) -> None:
+    """Aliases of aliases multiply, so that a few lines can stand for millions of values."""
+    written_out = repeated = 0
+    anchored: dict[str, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    for event in yaml.parse(content, yaml.SafeLoader):
+        if len(unclosed) > _DEEPEST:
+            raise BadYaml(1, "it is nested too deeply")
+        if isinstance(event, yaml.AliasEvent):
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            if any(anchor == event.anchor for anchor, _ in unclosed):
+                raise BadYaml(line, "an alias (*name) stands inside the value that it names")
+            size = anchored.get(str(event.anchor), 0)
+            written_out, repeated = written_out + size, repeated + size
+            if repeated > _MOST_REPEATED:
+                raise BadYaml(line, "its aliases (*name) repeat too much; write the values out")
+        elif isinstance(event, yaml.NodeEvent):
+            unclosed.append((event.anchor, written_out))
+            written_out += _EACH_VALUE + len(getattr(event, "value", ""))
+        if isinstance(event, yaml.ScalarEvent | yaml.CollectionEndEvent):
+            anchor, start = unclosed.pop()
+            if anchor:
+                anchored[anchor] = written_out - start
 
 
 def _line_of(node: yaml.Node | None, path: tuple[int | str, ...]) -> int:
