@@ -21,6 +21,8 @@ def test_the_chat_and_the_shell_approve_and_all_is_audited(home, llm):
     home.run("skills", "approve", "persona.yaml", "--yes", "--hash", hash_in("\n".join(said)))
     assert "jazz" in (home.path / "persona.yaml").read_text()
     home.run("skills", "rollback", "persona.yaml")
+    assert "jazz" not in (home.path / "persona.yaml").read_text()
+    home.run("skills", "rollback", "persona.yaml")
 
     assert said[0] in set("123456")
     assert "jazz" not in (home.path / "persona.yaml").read_text()

@@ -55,8 +55,9 @@ class SkillKeeping:
 
         def once() -> str | None:
             if name == PERSONA:
-                version, _ = PersonaEditor(self._engine.home, self._engine.say).roll_back(None)
-                self._workshop.audit("rolled back", PERSONA, version.id, "owner")
+                version, changed = PersonaEditor(self._engine.home, self._engine.say).undo()
+                if changed:
+                    self._workshop.audit("rolled back", PERSONA, version.id, "owner")
                 return version.id
             with self._workshop.shelf.lock:
                 skill = self._workshop.shelf.current().skills.get(name)

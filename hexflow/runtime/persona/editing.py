@@ -14,6 +14,8 @@ from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona.file import default_persona
 from hexflow.runtime.persona.history import PersonaHistory
 
+_ROLL_BACK = "Roll back to"
+
 
 class PersonaEditor:
     def __init__(self, home: Home, say: Callable[[str], None]) -> None:
@@ -68,10 +70,21 @@ class PersonaEditor:
                 raise HexflowError(
                     "There is no earlier version. `hexflow persona reset` brings back Hex."
                 )
-            changed = self.replace(version.content, f"Roll back to {version.id[:7]}")
+            changed = self.replace(version.content, f"{_ROLL_BACK} {version.id[:7]}")
         if fault := _fault(version.content):
             self._say(f"That version is broken ({fault}). She keeps the last good persona.")
         return version, changed
+
+    def undo(self) -> tuple[Version, bool]:
+        """`roll_back` for the last change, unless that was a rollback: it would be done again."""
+        with self._history.lock:
+            newest = next(iter(self.versions()), None)
+            if newest and newest.content == self.content():
+                # Without history a rollback leaves no commit, only a file like the last one's.
+                is_undone = newest.message.startswith(_ROLL_BACK) or not self.keeps_history
+                if is_undone:
+                    return newest, False
+            return self.roll_back(None)
 
     def replace(self, content: bytes, message: str) -> bool:
         """False if the file holds this already. What it held is kept, one way or the other."""
