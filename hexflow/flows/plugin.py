@@ -33,13 +33,30 @@ def topics_of(flow: Flow) -> list[Topic]:
     return [topic_named(name) for name in dict.fromkeys(flow.reads)]
 
 
+def checked(flow: Flow, note: Callable[[str, bool], None]) -> Flow:
+    """The flow, held to the rules. `note` gets each event's type, and whether the step worked."""
+
+    def step(event: dict[str, Any], options: Mapping[str, Any]) -> list[Claim]:
+        event_type, worked = event["type"], False
+        try:
+            claims = list(flow.step(event, options) or ())
+            if not all(isinstance(claim, Claim) for claim in claims):
+                raise UsageError("A step may give only hexflow.Claims.")
+            if claims and event_type != Message.TYPE:
+                raise UsageError("Only a message can make a claim.")
+            worked = True
+            return claims
+        finally:
+            note(event_type, worked)
+
+    return Flow(flow.reads, step)
+
+
 def plugin_flow(wiring: Wiring, name: str, flow: Flow, options: Mapping[str, Any]) -> None:
     def step(event: Event[Payload]) -> Events:
-        claims = list(flow.step(event.as_dict(), options) or ())
-        if holds(event, Message):
-            return [] if event.data.bot else [asserted(event, c, reader="rules") for c in claims]
-        if claims:
-            raise UsageError("Only a message can make a claim.")
+        claims = flow.step(event.as_dict(), options) or ()
+        if holds(event, Message) and not event.data.bot:
+            return [asserted(event, claim, reader="rules") for claim in claims]
         return []
 
     def read(events: Events) -> Events:

@@ -4,20 +4,38 @@ import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.metadata import entry_points
 from typing import Any
 
 from hexflow.connectors.bots.backoff import backoff
 from hexflow.connectors.hub import Hub
-from hexflow.connectors.plugin import Connection
+from hexflow.connectors.plugin import Answer, Connection
 from hexflow.errors import UsageError
-from hexflow.flows.plugin import Flow
+from hexflow.flows.plugin import Flow, checked
 from hexflow.home.settings import PluginsSettings
 from hexflow.schemas.control import describe
 
 Connector = Callable[[Connection], Awaitable[None]]
 
 _WELL_AFTER_SECONDS = 30
+_FLOW_FAILS = "The plugin {name} fails on what it reads. See `hexflow dead-letters list`."
+
+
+class _WatchedConnection(Connection):
+    is_failing = False
+    """Whether the last try at sending an answer failed."""
+
+    async def deliver(self, send: Callable[[Answer], Awaitable[object]]) -> None:
+        async def watched(answer: Answer) -> None:
+            try:
+                await send(answer)
+            except Exception:
+                self.is_failing = True
+                raise
+            self.is_failing = False
+
+        await super().deliver(watched)
 
 
 class Plugins:
@@ -27,6 +45,9 @@ class Plugins:
         self._settings = settings
         self._say = say
         self._troubles: dict[str, str] = {}
+        self._failing: dict[str, set[str]] = {name: set() for name in settings.enabled}
+        """For each flow, the types of event whose latest it failed on."""
+        self._connections: dict[str, _WatchedConnection] = {}
         for name in settings.enabled:
             try:
                 self._load(name)
@@ -37,11 +58,13 @@ class Plugins:
         return self._settings.options.get(name, {})
 
     def health(self) -> dict[str, str]:
-        return {f"plugin:{name}": self._troubles.get(name, "ok") for name in self._settings.enabled}
+        return {f"plugin:{name}": self._condition(name) for name in self._settings.enabled}
 
     async def keep_running(self, name: str, hub: Hub) -> None:
         """A connector that fails starts again. One that returns has finished."""
-        connection = Connection(name, self.options(name), hub, self._say)
+        connection = self._connections[name] = _WatchedConnection(
+            name, self.options(name), hub, self._say
+        )
         loop, waits = asyncio.get_running_loop(), backoff(1, 300)
         while True:
             began = time.monotonic()
@@ -66,9 +89,27 @@ class Plugins:
         if not all(isinstance(flow, Flow) for flow in flows):
             raise UsageError("Its entry point in hexflow.flows is not a hexflow.Flow.")
         if flows:
-            self.flows[name] = flows[0]
+            self.flows[name] = checked(flows[0], partial(self._note_step, name))
         if connectors:
             self.connectors[name] = connectors[0]
+
+    def _condition(self, name: str) -> str:
+        if name in self._troubles:
+            return self._troubles[name]
+        if self._failing[name]:
+            return _FLOW_FAILS.format(name=name)
+        if name in self._connections and self._connections[name].is_failing:
+            return f"The plugin {name} could not send its last answer."
+        return "ok"
+
+    def _note_step(self, name: str, event_type: str, worked: bool) -> None:
+        failing = self._failing[name]
+        if worked:
+            failing.discard(event_type)
+            return
+        if not failing:
+            self._say(_FLOW_FAILS.format(name=name))
+        failing.add(event_type)
 
     def _report(self, name: str, line: str) -> None:
         if self._troubles.get(name) != line:

@@ -81,6 +81,43 @@ async def test_a_flow_sees_only_what_is_kept_and_a_failure_harms_one_event(hex, 
     assert bad in hex.events("messages")
 
 
+@pytest.mark.parametrize("fault", [lambda: 1 / 0, lambda: ["no claim"]], ids=["raises", "junk"])
+async def test_a_flow_that_fails_on_one_kind_of_event_is_unwell_until_it_works(hex, offer, fault):
+    def step(event, options):
+        return fault() if event["data"]["text"] == "bad" else None
+
+    offer(hexflow.Flow(["messages", "replies"], step))
+    await hex.restart(plugins={"enabled": ["mine"]})
+
+    await hex.ask("bad")
+    await hex.ask("bad")
+    assert "dead-letters" in hex.engine.health()["plugin:mine"]
+    assert sum("The plugin mine" in line for line in hex.said) == 1
+    await hex.ask("good")
+    assert hex.engine.health()["plugin:mine"] == "ok"
+
+
+async def test_a_connector_that_cannot_send_is_unwell_until_it_can(hex, offer):
+    mended = asyncio.Event()
+
+    async def send(answer):
+        if not mended.is_set():
+            raise OSError
+
+    async def connect(connection):
+        await connection.hear("Hi", id="1", chat="a", user_id="7", user="Jo", is_private=True)
+        await connection.deliver(send)
+
+    offer(hexflow.Flow(["messages"], lambda *_: None))
+    await hex.restart(plugins={"enabled": ["mine"]})
+    hex.engine.plugins.connectors["mine"] = connect
+    hex.engine.spawn(hex.engine.plugins.keep_running("mine", hex.engine.hub))
+
+    await soon(lambda: "could not send" in hex.engine.health()["plugin:mine"])
+    mended.set()
+    await soon(lambda: hex.engine.health()["plugin:mine"] == "ok")
+
+
 async def test_a_plugin_that_is_missing_or_wrong_is_named_and_she_goes_on(hex, offer):
     offer("no flow")
     await hex.restart(plugins={"enabled": ["absent", "mine"]})
