@@ -43,6 +43,8 @@ class VoiceServer(asyncio.DatagramProtocol):
         self.frames = []
         """Her Opus frames, as a listener decrypts them."""
         self.undecryptable = 0
+        self.keep_alives = []
+        """The counter in each."""
         self.sequences = dict.fromkeys(_SOURCES, 1)
         self._discord = discord
         self._nonces = itertools.count()
@@ -107,6 +109,10 @@ class VoiceServer(asyncio.DatagramProtocol):
             self._her = address
             found = address[0].encode().ljust(64, b"\0") + struct.pack(">H", address[1])
             self._udp.sendto(b"\0\2" + datagram[2:8] + found, address)
+            return
+        if len(datagram) == 8:
+            self.keep_alives.append(int.from_bytes(datagram, "little"))
+            self._udp.sendto(datagram, address)
             return
         try:
             frame = self._box.decrypt(datagram[12:-4], datagram[:12], datagram[-4:] + bytes(20))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import discord
 from discord import app_commands
 
+from hexflow.connectors.discord.calls.reminders import post_reminders
 from hexflow.connectors.discord.interactions import answer_privately
 from hexflow.connectors.discord.rules import talks_in, talks_to
 from hexflow.connectors.discord.stage import Stage
@@ -29,6 +30,7 @@ _PERMISSIONS = {
 
 def take_calls(stage: Stage) -> None:
     visits = Visits(stage)
+    stage.tasks.start(post_reminders(stage))
     stage.client.on("voice_state_update", lambda member, *_: visits.stir(member.guild.id))
 
     @stage.tree.command(description="Have her join your voice channel.")

@@ -5,6 +5,8 @@ waits for gateway events that a resume does not bring, and goes on reading a clo
 """
 
 import asyncio
+import struct
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -26,6 +28,7 @@ _RATE_LIMITED = 4021
 _DAVE_MARK = b"\xfa\xfa"
 _VERDICT_SECONDS = 2
 _CLOSING_SECONDS = 2
+KEEP_ALIVE_SECONDS = 5.0
 
 
 class _State(VoiceConnectionState):
@@ -57,6 +60,8 @@ class Link(discord.VoiceClient):
         self._users: dict[int, int] = {}
         self._has_arrived = False
         self._removed = asyncio.Event()
+        self._keep_alives = 0
+        self._keep_alive_due = 0.0
         super().__init__(client, channel)
 
     def create_connection_state(self) -> _State:
@@ -98,6 +103,14 @@ class Link(discord.VoiceClient):
                 receive(user_id, packet)
 
         self._connection.add_socket_listener(lambda got: self.loop.call_soon_threadsafe(route, got))
+
+    def keep_alive(self) -> None:
+        """Call it often. Discord stops sending sound to a socket that is silent for minutes."""
+        if time.monotonic() >= self._keep_alive_due:
+            self._keep_alive_due = time.monotonic() + KEEP_ALIVE_SECONDS
+            with suppress(OSError):
+                self._connection.send_packet(struct.pack("<Q", self._keep_alives))
+            self._keep_alives += 1
 
     def open(self, user_id: int, packet: Packet) -> bytes | None:
         """Its Opus frame, or None if either layer of encryption refuses it."""

@@ -12,8 +12,7 @@ from hexflow.connectors.discord.calls.company import Company
 from hexflow.connectors.discord.calls.link import LINK_FAILURES, Link
 from hexflow.connectors.discord.calls.mouth import Mouth
 from hexflow.connectors.discord.calls.opus import FRAME_SECONDS, OPUS_RATE
-from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays, explain, is_transient
-from hexflow.connectors.discord.splitting import split_reply
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.tasks import race
 from hexflow.connectors.voice.calls import Call
@@ -124,6 +123,7 @@ class Visit:
         clock, mouth = asyncio.get_running_loop().time, Mouth(link, self._player)
         due = clock()
         while not link.is_lost:
+            link.keep_alive()
             self.company.pass_on()
             for played in await mouth.next_frame():
                 report = played_event(played, self.company.conversation, at=self._hub.now())
@@ -184,21 +184,12 @@ class Visit:
                 (self._idle.set if event.data.state == "idle" else self._idle.clear)()
             elif holds(event, Notice) and event.data.text:
                 self._stage.tasks.start(self._post(event.data.text))
-            elif holds(event, Reply):
+            elif holds(event, Reply) and not event.data.occasion:
                 self._stage.tasks.start(self._deliver(event))
 
     async def _deliver(self, reply: Event[Reply]) -> None:
-        """A reminder is written as well, since whoever it is for may not be there."""
-        failure = ""
-        try:
-            for part in split_reply(reply.data.text) if reply.data.occasion else ():
-                await self._chat.send(part)
-        except REQUEST_FAILURES as error:
-            if is_transient(error):
-                return
-            failure = explain(error)
         with suppress(StorageError):
-            await self._hub.delivered(reply, failure=failure)
+            await self._hub.delivered(reply)
 
     async def _post(self, words: str) -> None:
         with suppress(*REQUEST_FAILURES):

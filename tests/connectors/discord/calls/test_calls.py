@@ -14,13 +14,14 @@ from hexflow.home.settings import VoiceSettings
 from hexflow.mind.safety.kid_mode import INSTEAD
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD, Profile
+from hexflow.schemas.talk import room
 from hexflow.schemas.voice import Audio, Turn
 from hexflow.senses.hearing import recogniser
 from hexflow.senses.speaking import speaker
 from tests.connectors.voice.conftest import spoken  # noqa: F401
 from tests.fakes.discord_server import ALICE, BOB, GENERAL, GUILD, HEX, OTHER_BOT, OWNER
 from tests.fakes.discord_voice import CLOSET, LOUNGE, SILENT_FRAME, VoiceServer
-from tests.harness import soon
+from tests.harness import message, soon
 
 STORY = "Once upon a time there was a small house by the river. " * 3
 
@@ -234,6 +235,40 @@ async def test_a_silent_child_who_comes_later_is_told_and_brings_kid_mode(lounge
 
     await soon(lambda: any(getattr(e.data, "aloud", False) for e in list(lounge.events)))
     assert {e.data.text for e in lounge.events if getattr(e.data, "aloud", False)} == {INSTEAD}
+
+
+async def test_her_socket_is_kept_alive_while_she_is_silent_and_after_a_drop(
+    lounge, brief, monkeypatch
+):
+    monkeypatch.setattr(link, "KEEP_ALIVE_SECONDS", 0.05)
+    await lounge.gather(ALICE)
+    await lounge.hush()
+    before = len(lounge.voice.keep_alives)
+
+    await soon(lambda: len(lounge.voice.keep_alives) > before + 2)
+    lounge.voice.drop(4015)
+
+    await soon(lambda: lounge.voice.keep_alives.count(1) == 2)
+    await lounge.until_heard(ALICE)
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+async def test_a_reminder_from_a_call_is_posted_once_there_or_not(lounge, brief, has_left):
+    await lounge.gather(ALICE)
+    if has_left:
+        await lounge.command(ALICE, "leave")
+    call = f"discord:call:{LOUNGE}"
+    place = {"conversation": call, "audience": room(call), "source": "voice"}
+
+    await lounge.hex.submit(
+        message("remind me in 1 second to stretch", account=f"discord:{ALICE}", **place)
+    )
+
+    await soon(lambda: lounge.discord.pings)
+    (reminder,) = (e for e in lounge.hex.events("replies") if e.data.occasion)
+    await soon(lambda: any(reminder.id in e.caused_by for e in lounge.hex.events("deliveries")))
+    (posted,) = lounge.discord.shown(LOUNGE)[1:]
+    assert posted.startswith(f"<@{ALICE}> ") and "stretch" in posted
 
 
 async def test_every_way_of_leaving(lounge, brief, monkeypatch):
