@@ -131,6 +131,20 @@ async def test_her_memory_is_lent_with_no_engine_running(tmp_path):
     assert "library" in facts.structured_content["facts"][0]["text"]
 
 
+async def test_only_the_owners_memories_are_lent_unless_everyones_are_asked_for(tmp_path, llm):
+    home = Household(tmp_path / "lent", llm.url)
+    home.chat("I work at the bakery.", user="Ann")
+    home.chat("I work at the library.")
+
+    for options in ((), ("--everyone",)):
+        async with lent(home.path, *options) as client:
+            found = await client.call_tool("recall", {"query": "work bakery"})
+            facts = await client.call_tool("facts", {})
+        for text in (found.content[0].text, facts.content[0].text):
+            assert "the library" in text
+            assert ("the bakery" in text) == bool(options)
+
+
 async def test_it_is_lent_for_one_person_and_for_reading_beside_a_running_engine(tmp_path, llm):
     home = Household(tmp_path / "lent", llm.url)
     home.chat("I work at the bakery.", user="Ann")
