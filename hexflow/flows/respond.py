@@ -7,7 +7,9 @@ from hexflow.agency.replies.conversations import Conversations
 from hexflow.agency.replies.guarding import Watch
 from hexflow.flows.steps import Wiring, stateful
 from hexflow.memory.store import Store
-from hexflow.schemas.talk import Origin
+from hexflow.schemas.event import Event
+from hexflow.schemas.takes import Retry
+from hexflow.schemas.talk import Message, Origin
 from hexflow.schemas.topics import COMMANDS, MESSAGES
 
 NAME = "respond"
@@ -20,8 +22,9 @@ def respond_flow(
     origin: Origin,
     answers_in: Callable[[str], bool],
 ) -> None:
-    owed = [message for message in store.owed() if answers_in(message.key)]
+    requests: list[Event[Message | Retry]] = [*store.owed(), *store.owed_retries()]
+    owed = [request for request in requests if answers_in(request.key)]
     watch = Watch(store, answerer.name)
-    conversations = Conversations(answerer, watch, wiring.pool(NAME), owed, origin)
+    conversations = Conversations(answerer, watch, store, wiring.pool(NAME), owed, origin)
     heard = wiring.read(NAME, MESSAGES, COMMANDS, start=store.offsets, priority="urgent")
     wiring.write("write_replies", stateful("take_turns", heard, conversations))

@@ -120,8 +120,22 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_time ON memories (at) WHERE kind != 'fact';
 """
 
+# Every take of each reply. `answers` names the one that counts.
+_TAKES = """
+CREATE TABLE takes (
+    message_id TEXT, reply_id TEXT, PRIMARY KEY (message_id, reply_id)
+) WITHOUT ROWID;
+CREATE INDEX takes_by_reply ON takes (reply_id);
+INSERT INTO takes SELECT message_id, reply_id FROM answers
+WHERE reply_id IN (SELECT id FROM replies);
+"""
+
+_CORRECTIONS = (
+    "CREATE INDEX corrections ON assertions (id) WHERE body ->> '$.data.corrects' != '[]';"
+)
+
 FORMAT = Format(
-    migrations=[_FIRST + RECALL_TABLES],
+    migrations=[_FIRST + RECALL_TABLES, _TAKES + _CORRECTIONS],
     durable=False,
     when_damaged="Run `hexflow rebuild` to make it again from the log.",
 )

@@ -14,6 +14,8 @@ from hexflow.memory.format import FORMAT
 from hexflow.memory.people import People, Scope
 from hexflow.schemas.event import Event, P, derive_id
 from hexflow.schemas.learned import Assertion
+from hexflow.schemas.names import accounts_called
+from hexflow.schemas.takes import Retry
 from hexflow.schemas.talk import OWNER, Message, Reply
 from hexflow.schemas.topics import event_from_json
 
@@ -34,6 +36,10 @@ class Store:
     def __init__(self, path: Path, key: bytes, settings: Settings) -> None:
         self.database = Database(path, key, FORMAT)
         self.settings = settings
+        self.only_in_copies: Callable[[], Store | None] = lambda: None
+        """Gives a store of what backups hold and the log does not, as after a restore."""
+        self.unreached_copies: Callable[[], list[str]] = list
+        """Names the copies that an erasure does not reach. The engine sets both."""
         self._advanced = threading.Condition()
         self._is_final = False
         self._followers: list[Callable[[], None]] = []
@@ -105,12 +111,10 @@ class Store:
         return names | {OWNER: self.settings.owner.name}
 
     def persons_called(self, name: str) -> list[str]:
-        """The people who go by a name, or have it as an account. Letter case counts last."""
+        """The people who go by a name, or have it as an account. The exact spelling wins."""
         people, names = self.people(), self.names()
         known = [*names.items(), *self.rows("SELECT account, user FROM names")]
-        exact = {account for account, user in known if name in (user, account)}
-        loose = {account for account, user in known if user.casefold() == name.casefold()}
-        return sorted({people.person(account) for account in exact or loose})
+        return sorted({people.person(account) for account in accounts_called(name, known)})
 
     def consent(self, account: str) -> bool | None:
         rows = self.rows("SELECT agreed FROM consents WHERE account = ?", (account,))
@@ -125,6 +129,13 @@ class Store:
     def owed(self) -> list[Event[Message]]:
         """Messages to her that no reply names, in the order in which they came."""
         return self.events(Message, f"SELECT body {_OWED} ORDER BY rowid")
+
+    def owed_retries(self) -> list[Event[Retry]]:
+        return self.events(
+            Retry,
+            "SELECT value FROM commands WHERE type = 'retry' AND subject NOT IN "
+            "(SELECT id FROM replies) AND subject NOT IN (SELECT id FROM erased) ORDER BY rowid",
+        )
 
     def waiting(self) -> dict[str, int]:
         """The number of owed messages, by account."""
@@ -178,9 +189,16 @@ class Store:
         return int(self.rows("SELECT count(*) FROM erased")[0][0])
 
     def replies_to(self, message_ids: Collection[str]) -> list[Event[Reply]]:
+        """The takes that count."""
+        return self._replies_in("answers", message_ids)
+
+    def takes_of(self, message_ids: Collection[str]) -> list[Event[Reply]]:
+        return self._replies_in("takes", message_ids)
+
+    def _replies_in(self, table: str, message_ids: Collection[str]) -> list[Event[Reply]]:
         return self.events(
             Reply,
-            "SELECT body FROM replies WHERE id IN (SELECT reply_id FROM answers "
+            f"SELECT body FROM replies WHERE id IN (SELECT reply_id FROM {table} "
             "WHERE message_id IN (SELECT value FROM json_each(?)))",
             (json.dumps(list(message_ids)),),
         )

@@ -37,8 +37,10 @@ CardName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.(png|json)$")]
 EXAMPLES_END = "Any talk above was a made-up example of your voice. A real chat opens."
 _HOW_TURNS_GO = (
     "Notes in round brackets tell you what you remember and what to do. Never write any yourself. "
-    "Start with your emotion in square brackets."
+    "Start with your emotion in square brackets: {}."
 )
+_USUAL_EMOTIONS = ("happy", "sad", "angry", "surprised", "amused", "calm")
+_OPENING_TAG = re.compile(r"\[([^\W\d_][^\[\]\n]{1,38})\](?!\()")
 _WIDTH = 100
 
 
@@ -149,6 +151,12 @@ class Persona(Frozen):
     def greeting(self, user: str = ANYONE) -> str:
         return self.worded("".join(self.greetings[:1]), user).strip()
 
+    def tags(self) -> frozenset[str]:
+        """Those that it lists, or that open its examples."""
+        shown = (_OPENING_TAG.match(example.reply) for example in self.examples)
+        reacting = (reaction.emotion for reaction in self.reactions if reaction.emotion)
+        return frozenset([*self.emotions, *reacting, *(tag[1].lower() for tag in shown if tag)])
+
     def tastes(self) -> list[str]:
         return [
             f"You love {', '.join(self.likes)}." if self.likes else "",
@@ -170,7 +178,7 @@ class Persona(Frozen):
         called = self.nickname or self.name
         if not any(f"You are {called}" in part for part in parts):
             parts.insert(0, f"You are {called}.")
-        parts.append(_HOW_TURNS_GO)
+        parts.append(_HOW_TURNS_GO.format(", ".join(self.emotions or _USUAL_EMOTIONS)))
         turns = [{"role": "system", "content": " ".join(filter(None, parts))}]
         pairs = [(self.worded(each.user), self.worded(each.reply)) for each in self.examples]
         # People answer her greeting, so she must know it. Some models need a user's turn first.

@@ -1,9 +1,10 @@
-"""What people get to see of what the model writes: no reasoning, and no emotion tags."""
+"""What people get to see of her answer: all of it but her emotion tags and any copied note."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+# Every persona has these beside its own, since her mood and her avatar use them.
 EMOTION_WORDS = frozenset(
     """admiration admiring affectionate afraid amused amusement anger angry annoyance annoyed
     anxious approval ashamed blush blushes blushing bored calm caring cheerful concerned confident
@@ -17,20 +18,14 @@ EMOTION_WORDS = frozenset(
     thinking thoughtful tired tsundere warm worried""".split()  # noqa: SIM905
 )
 
-_HIDDEN = "think|thinking|thought|reasoning"
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]*`"
-_HIDDEN_BLOCK = re.compile(
-    rf"(?P<code>{_CODE})|<(?P<name>{_HIDDEN})>.*?(?:</(?P=name)>|\Z)", re.S | re.I
-)
 _TAG = r"\[ ?(?:emotion: ?)?(?P<words>[^\W\d_][^\[\]\n\d=:.]{1,38})\](?!\()"
 _TAG_OR_CODE = re.compile(rf"(?P<code>{_CODE})|(?<!\w){_TAG}:?[ \t]*", re.S | re.I)
-_SENTENCE_START = re.compile(r"(?:\A|[.!?…~*\]\n:])\s*\Z")
-_UNDECIDED = re.compile(r"(?:\[[^\[\]\n]{0,50}\]?|</?[a-z]{0,9})\Z", re.I)
+_SENTENCE_START = re.compile(r"(?:[.!?…~*][\"”)]?|\n)\s*\Z")
+_UNDECIDED = re.compile(r"(?:\[[^\[\]\n]{0,50}(?:\]:?\s*)?|</?[a-z]{0,9})\Z", re.I)
 _OPEN_CODE = re.compile(rf"(?P<code>{_CODE})|`[^`\n]*\Z", re.S)
 _TAG_CUT_SHORT = re.compile(r"\[[^\]\n]{0,20}\s*")
-_EDITORIAL = frozenset({"sic", "citation", "redacted", "optional"})
 _ECHO_WORDS = 3
-END_OF_THOUGHT = "</think>"
 
 
 @dataclass(frozen=True)
@@ -41,12 +36,19 @@ class Speech:
     emotions: tuple[str, ...]
 
 
-def speech_in(output: str, *, name: str, finished: bool, note: Collection[str] = ()) -> Speech:
-    """Until it is finished, an ending that may yet turn into a tag or her note is held back."""
-    written = _without_blocks(output)
-    if reasons_untagged(output):
-        written = written.rpartition(END_OF_THOUGHT)[2]
-    written = written.strip() if finished else written.lstrip()
+def speech_in(
+    answer: str,
+    *,
+    name: str,
+    finished: bool,
+    tags: Collection[str] = (),
+    note: Collection[str] = (),
+) -> Speech:
+    """Until it is finished, an ending that may yet turn into a tag or her note is held back.
+
+    `answer` is without reasoning, and `tags` are the persona's own.
+    """
+    written = answer.strip() if finished else answer.lstrip()
 
     # She copies a note's start and then rewords it, so the start is what tells an echo.
     starts = {f"({' '.join(line.split()[:_ECHO_WORDS])}" for line in note}
@@ -62,42 +64,37 @@ def speech_in(output: str, *, name: str, finished: bool, note: Collection[str] =
     if _TAG_CUT_SHORT.fullmatch(text):
         text = ""
     emotions: list[str] = []
-
-    def without_tag(match: re.Match[str]) -> str:
-        if match["code"] or not _is_tag(match):
-            return match[0]
-        emotions.extend(_words(match))
-        return ""
-
-    label = f"{name}:"
-    text = _TAG_OR_CODE.sub(without_tag, text).strip().removeprefix(label).strip()
+    shown, end, label = "", 0, f"{name}:"
+    for match in _TAG_OR_CODE.finditer(text):
+        shown, end = shown + text[end : match.start()], match.end()
+        if not match["code"] and _is_tag(match, shown.removeprefix(label), tags):
+            emotions += _words(match)
+            # A line that holds nothing else goes with it.
+            end += 1 if shown.endswith("\n") and text.startswith("\n", end) else 0
+        else:
+            shown += match[0]
+    text = (shown + text[end:]).strip().removeprefix(label).strip()
     if not finished and label.startswith(text):
         text = ""
     return Speech(written, text, tuple(dict.fromkeys(emotions)))
-
-
-def reasons_untagged(output: str) -> bool:
-    """Some templates open the think block themselves, so the model only closes it."""
-    return END_OF_THOUGHT in output and END_OF_THOUGHT in re.sub(
-        _CODE, "", _without_blocks(output), flags=re.S
-    )
-
-
-def _without_blocks(output: str) -> str:
-    return _HIDDEN_BLOCK.sub(lambda match: match["code"] or "", output)
 
 
 def _without_open_code(text: str) -> str:
     return _OPEN_CODE.sub(lambda match: match["code"] or "", text)
 
 
-def _is_tag(match: re.Match[str]) -> bool:
-    """An emotion anywhere, or a few lower-case words where a sentence starts."""
+def _is_tag(match: re.Match[str], before: str, tags: Collection[str]) -> bool:
+    """An emotion that opens the reply, or that stands between two sentences."""
     words = _words(match)
-    if EMOTION_WORDS.issuperset(words):
+    is_her_own = " ".join(words) in tags
+    if not (is_her_own or all(word in EMOTION_WORDS or word in tags for word in words)):
+        return False
+    if not before.strip():
         return True
-    is_direction = match["words"].islower() and len(words) <= 3 and _EDITORIAL.isdisjoint(words)
-    return is_direction and bool(_SENTENCE_START.search(match.string[: match.start()][-20:]))
+    following = match.string[match.end() :].lstrip()[:1]
+    is_spoken_of = match[0].rstrip().endswith(":") or following in ("-", "–", "—", "=", ",")
+    is_subject = following.islower() and not is_her_own
+    return bool(_SENTENCE_START.search(before[-20:])) and not (is_spoken_of or is_subject)
 
 
 def _words(tag: re.Match[str]) -> list[str]:

@@ -4,6 +4,7 @@ import re
 
 _PIECE = re.compile(r" ?[A-Za-z]+| +|.", re.S)
 _LONGEST_WORD = 14
+GAP = " […] "
 
 
 def estimate_tokens(text: str) -> int:
@@ -23,5 +24,5 @@ def clipped(text: str, tokens: int) -> str:
     shortened, kept = text, len(text)
     while kept and (size := estimate_tokens(shortened)) > tokens:
         kept = max(0, int(kept * tokens / size * 0.95))
-        shortened = f"{text[: kept // 2]} […] {text[len(text) - kept // 2 :]}"
+        shortened = f"{text[: kept // 2]}{GAP}{text[len(text) - kept // 2 :]}"
     return shortened

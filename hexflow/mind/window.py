@@ -139,6 +139,16 @@ class Window:
     def extended(self, exchange: Exchange) -> "Window":
         return replace(self, exchanges=(*self.exchanges, exchange), is_shifted=False)
 
+    def place_of(self, message_id: str) -> int | None:
+        places = (n for n, each in enumerate(self.exchanges) if message_id in each.message_ids)
+        return next(places, None)
+
+    def before(self, place: int) -> "Window":
+        """As it was before that exchange, so that a server still has all of it cached."""
+        recorded = min(self.recorded, place)
+        kept = self.exchanges[:place]
+        return replace(self, exchanges=kept, recorded=recorded, id=self.id if recorded else "")
+
     def with_room_for(self, tokens: int, frame: Frame) -> "Window":
         """This window if the tokens fit after it, or else a new one with its last exchanges."""
         head = estimate_tokens(with_note(self.head or (), ""))

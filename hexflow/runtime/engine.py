@@ -46,6 +46,7 @@ from hexflow.runtime.plugins import Plugins
 from hexflow.runtime.sharing import Share, Sharing
 from hexflow.runtime.sight import Sight
 from hexflow.runtime.storage.archiving import ArchiveSink
+from hexflow.runtime.storage.copies.sweeper import Sweeper
 from hexflow.runtime.storage.opening import open_storage
 from hexflow.runtime.storage.upkeep import Upkeep
 from hexflow.runtime.toolboxes import toolboxes
@@ -111,6 +112,8 @@ class Engine:
         )
         self.reading_ahead = ReadingAhead(self.llm, prompter, self.answerer)
         self.archive = ArchiveSink(home, store, log, say)
+        self.sweeper = Sweeper(home, store, log, say)
+        store.only_in_copies, store.unreached_copies = self.sweeper.strays, self.sweeper.unreached
         self.upkeep = Upkeep(home, settings, log, self.hub, self.settle, say)
         self.plugins = Plugins(settings.plugins, say)
         self.conditions: dict[str, Callable[[], str | None]] = {
@@ -118,7 +121,7 @@ class Engine:
             "log": lambda: self.hub.refusal() or log.trouble,
             "model": lambda: self.answerer.trouble,
             "persona": lambda: self.persona.trouble,
-            "backups": lambda: self.upkeep.trouble,
+            "backups": lambda: self.upkeep.trouble or self.sweeper.trouble,
             "vectors": lambda: self.vectors.condition,
         }
         self.url: str | None = None
@@ -234,6 +237,7 @@ class Engine:
 
     async def scrubbed(self) -> None:
         """Wait until no file holds an old page with what was erased."""
+        await asyncio.to_thread(self.sweeper.sweep)
         for _ in range(100):
             if trouble := self.log.trouble:
                 raise StorageError(f"{trouble} The erasure reaches it when it is back.")
@@ -326,6 +330,7 @@ class Engine:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await asyncio.to_thread(self._flows.stop)
+        await asyncio.to_thread(self.sweeper.close)
         self.sight.close()
         self.store.end_waiting()
         await asyncio.to_thread(self._sharing.leave)
@@ -349,6 +354,7 @@ async def running_engine(
         engine = Engine(home, settings, log, store, say, answers, parts)
         stack.push_async_callback(engine._close)
         await engine.upkeep.expire()
+        engine.spawn(engine.sweeper.keep_sweeping())
         engine.spawn(engine._keep_up())
         engine.spawn(keep_trimming())
         engine.spawn(engine.persona.watch())

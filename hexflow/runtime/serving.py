@@ -4,14 +4,17 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 
+from hexflow.agency.replies.plain_answers import PlainAnswers
 from hexflow.agency.sight.switchboard import SENSES
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.http.app import create_app
+from hexflow.connectors.http.app import create_app, owner_only
 from hexflow.connectors.http.backlog import Backlog
+from hexflow.connectors.http.completions import completion_routes
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.http.server import http_server
+from hexflow.connectors.http.takes import take_routes
 from hexflow.connectors.sight.websocket import sight_route
 from hexflow.connectors.telegram.bot import TelegramBot
 from hexflow.connectors.voice.websocket import voice_route
@@ -43,18 +46,23 @@ def _presence(engine: Engine) -> Presence:
 
 def app_of(engine: Engine, metrics: Metrics) -> FastAPI:
     settings, access = engine.settings, engine.access
+    rates = Rates(settings.api.messages_per_minute)
+    backlog = Backlog(settings.api.most_waiting, engine.hub.waiting)
     app = create_app(
         engine.hub,
         access=access,
         hosts=[settings.api.host, *settings.api.hosts],
-        owner=settings.owner.name,
         health=engine.health,
         live=engine.sight.board.live,
         search=engine.search,
         metrics=metrics.page,
-        rates=Rates(settings.api.messages_per_minute),
-        backlog=Backlog(settings.api.most_waiting, engine.hub.waiting),
+        rates=rates,
+        backlog=backlog,
     )
+    plain = PlainAnswers(engine.llm, engine.store, engine.answerer.warm_again)
+    as_a_model = completion_routes(engine.hub, rates, backlog, plain, owner=settings.owner.name)
+    for router in (as_a_model, take_routes(engine.hub, rates)):
+        app.include_router(router, dependencies=[Depends(owner_only(access))])
     ready = partial(ready_to_talk, engine)
     app.include_router(voice_route(engine.hub, access=access, owner=settings.owner, ready=ready))
     app.include_router(sight_route(engine.sight.ports, access=access))

@@ -31,3 +31,11 @@ class Noticed(Payload):
     TYPE = "noticed"
 
     text: Text
+
+
+class Excerpt(Payload):
+    """What a front end found in files or on the web for the message in `caused_by`."""
+
+    TYPE = "excerpt"
+
+    text: Text

@@ -15,6 +15,7 @@ from hexflow.schemas.event import Event, Frozen, Payload, derive_id
 MAX_MESSAGE_CHARACTERS = 32_000
 PATIENCE_SECONDS = 45
 """How long a program, unlike a person, is kept waiting for a model that is away."""
+CUT_MARK = "[cut off]"
 OWNER = "owner"
 """The account of whoever sits at the terminal."""
 SERVICES = ("discord:", "telegram:", "plugin:")
@@ -128,7 +129,10 @@ class Trace(Frozen):
 
 
 class Reply(Placed, Payload):
-    """Her answer to the messages in `caused_by`. Its id derives from the first of them."""
+    """A take of her answer to the messages in `caused_by`.
+
+    Its id derives from the first of them or, for a later take, from the retry.
+    """
 
     TYPE = "reply"
 
@@ -138,6 +142,8 @@ class Reply(Placed, Payload):
     written: Text = Field(default="", description="As the model wrote it, with tags.")
     emotions: tuple[str, ...] = ()
     outcome: Outcome = "answered"
+    cut: bool = Field(default=False, description="It broke off, and `text` ends with a mark.")
+    retry: str = Field(default="", description="The id of the retry, unless it is the first take.")
     reason: Text = Field(default="", description="Why she declined. It is meant for the owner.")
     origin: Origin = "live"
     keep: bool = True
@@ -238,8 +244,9 @@ def message_event(message: Message, *, at: datetime) -> Event[Message]:
     return Event(event_id, at, message.conversation, message)
 
 
-def reply_id(first_message_id: str) -> str:
-    return derive_id(Reply.TYPE, first_message_id)
+def reply_id(request_id: str) -> str:
+    """The request is the first message that it answers, or a retry."""
+    return derive_id(Reply.TYPE, request_id)
 
 
 def local_message(
@@ -268,4 +275,7 @@ def addition(shown: str, text: str) -> str:
     """What to add to a stream that cannot take back what it has shown."""
     if text.startswith(shown):
         return text[len(shown) :]
+    kept, mark, rest = text.partition(CUT_MARK)
+    if mark and shown.startswith(kept.rstrip("`\n ")):
+        return f"\n{mark}{rest}"
     return "" if shown.startswith(text) else f"\n{text}"

@@ -14,10 +14,11 @@ from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.household import STANDINGS, Introduced
 from hexflow.schemas.inner import ENTRIES, Appraisal, Dismiss, Feedback, Reflection, Timer, Zone
 from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
-from hexflow.schemas.passing import Aside, Noticed, Picture
+from hexflow.schemas.passing import Aside, Excerpt, Noticed, Picture
 from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.sight import Capture, Context, Frame, Gaze, Look, Observation, Seen, Switch
 from hexflow.schemas.skills import SkillChange
+from hexflow.schemas.takes import Choice, Retry
 from hexflow.schemas.talk import Delivery, Message, Notice, Partial, Posted, Reply
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
 
@@ -46,7 +47,7 @@ REPLIES = Topic("replies", (Reply,))
 PARTIALS = Topic("replies.partial", (Partial, Notice), durable=False)
 AUDIO = Topic("audio.chunks", (Audio, Played), durable=False)
 SPEECH = Topic("speech.chunks", (Sound, Turn), durable=False, ring=64)
-ASIDES = Topic("asides", (Aside, Noticed), durable=False)
+ASIDES = Topic("asides", (Aside, Noticed, Excerpt), durable=False)
 PICTURES = Topic("pictures", (Picture,), durable=False, ring=32)
 FRAMES = Topic("webcam.frames", (Frame,), durable=False, ring=4)
 CAPTURES = Topic("screen.captures", (Capture,), durable=False, ring=4)
@@ -58,7 +59,7 @@ COMMANDS = Topic(
     "commands",
     (
         *(Consent, Link, Pin, Study, Stop, Erasure, Timer, Dismiss, Feedback, Zone, Switch),
-        *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules, SkillChange),
+        *(*STANDINGS, Introduced, Posted, Bookmark, HouseRules, SkillChange, Retry, Choice),
     ),
     partitions=1,
 )

@@ -21,11 +21,13 @@ from hexflow.schemas.learned import Assertion, Reviewed, Sentiment, Summary
 from hexflow.schemas.servers import Bookmark, HouseRules
 from hexflow.schemas.sight import Observation, Switch
 from hexflow.schemas.skills import SkillChange
-from hexflow.schemas.talk import Delivery, Message, Posted, Reply
+from hexflow.schemas.takes import Choice, Retry
+from hexflow.schemas.talk import Delivery, Message, Posted, Reply, reply_id
 from hexflow.schemas.topics import DEAD_LETTERS, DURABLE_TOPICS
 from hexflow.sinks.actions import add_action
 from hexflow.sinks.erasure import apply_erasure, turned_away
 from hexflow.sinks.inner import add_entry, add_thought
+from hexflow.sinks.takes import add_take, recount
 
 STORED_TOPICS = tuple(topic for topic in DURABLE_TOPICS if topic != DEAD_LETTERS)
 
@@ -178,8 +180,13 @@ def _reply(db: Connection, event: Event[Reply]) -> None:
         ),
     )
     if added.rowcount:
-        rows = [(message_id, event.id) for message_id in event.caused_by]
-        db.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", rows)
+        add_take(db, event.id, event.caused_by)
+
+
+def _preference(db: Connection, event: Event[Retry | Choice]) -> None:
+    take_id = event.data.reply_id if isinstance(event.data, Choice) else reply_id(event.id)
+    if _command(db, event, take_id, event.as_json()):
+        recount(db, take_id)
 
 
 def _delivery(db: Connection, event: Event[Delivery]) -> None:
@@ -242,6 +249,8 @@ _PROJECTIONS: dict[type[Payload], Callable[[Connection, Event[Any]], object]] = 
     Message: _message,
     Assertion: _assertion,
     Reply: _reply,
+    Retry: _preference,
+    Choice: _preference,
     Delivery: _delivery,
     Sentiment: _sentiment,
     Reviewed: _reviewed,

@@ -1,4 +1,4 @@
-"""All that Hexflow offers to programs, a line each. Run this to add the new lines to offered.txt.
+"""What the user docs show of Hexflow, a line each. Run this to add the new lines to offered.txt.
 
 uv run python -m tests.contracts.offered
 """
@@ -15,7 +15,8 @@ from hexflow.home.settings import Settings
 from hexflow.schemas.topics import PAYLOADS, TOPICS
 
 PINNED = Path(__file__).with_name("offered.txt")
-HTTP_PAGE = Path(__file__).parents[2] / "docs" / "http.md"
+ROOT = Path(__file__).parents[2]
+HTTP_PAGE = ROOT / "docs" / "http.md"
 
 
 def commands(command, name="hexflow"):
@@ -96,9 +97,34 @@ def offered():
     }
 
 
+def documented():
+    pages = [page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
+    return {line for line in offered() if any(is_shown(line, page) for page in pages)}
+
+
+def is_shown(line, page):
+    """Routes are read from the docs, and the events' schemas are part of them."""
+    kind, *words = line.split()
+
+    def has(*phrase):
+        return re.search(rf"(?<![\w-]){re.escape(' '.join(phrase))}(?![\w-])", page)
+
+    if kind in ("command", "argument", "flag"):
+        path = [word for word in words[1:] if re.fullmatch("[a-z][a-z-]*", word)]
+        in_a_table = has("hexflow", *path[:-1]) and f"`{' '.join(path[-1:])}" in page
+        in_a_group = len(path) > 1 and has(*path)
+        is_named = has("hexflow", *path) or in_a_table or in_a_group
+        return is_named and (kind != "flag" or has(words[len(path) + 1]))
+    if kind == "setting":
+        section, _, key = words[0].partition(".")
+        last = re.findall(r"\w+", words[0])[-1]
+        return has(words[0].removesuffix("[]")) or (key and has(section) and f"{last}`" in page)
+    return kind != "name" or has(re.findall(r"\w+", words[0])[-1])
+
+
 def pinned():
     return set(PINNED.read_text("utf-8").splitlines())
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | offered())), "utf-8")
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | documented())), "utf-8")

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from hexflow.home.settings import RecallSettings
@@ -66,3 +68,20 @@ def test_a_long_message_is_read_by_its_gravest_sentences():
 
     assert len(passages_in(text)) == MOST_PASSAGES
     assert despair_in(text, minilm().embed) == "self"
+
+
+async def test_a_slow_second_opinion_holds_up_no_other_conversation(hex, monkeypatch):
+    meaning, loaded = hex.engine.recall.meaning, threading.Event()
+    embed = meaning.embed_with_minilm
+
+    def once_loaded(texts):
+        assert texts != passages_in(INDIRECT) or loaded.wait(60)
+        return embed(texts)
+
+    monkeypatch.setattr(meaning, "embed_with_minilm", once_loaded)
+    await hex.submit(message(INDIRECT, user="Ann"))
+
+    assert (await hex.ask("What is a comet?", user="Bo")).data.text == "Hmph."
+    assert len(hex.events("replies")) == 1
+    loaded.set()
+    await soon(lambda: [each for each in hex.events("replies") if each.data.guard == "crisis"])

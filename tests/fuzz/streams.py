@@ -8,7 +8,8 @@ from hexflow.connectors.discord.calls.rtp import parse
 from hexflow.mind.aloud.pieces import next_end
 from hexflow.mind.aloud.speakable import speakable
 from hexflow.mind.arithmetic import worked_out
-from hexflow.mind.speech import reasons_untagged, speech_in
+from hexflow.mind.reasoning import has_unopened_reasoning, without_reasoning
+from hexflow.mind.speech import speech_in
 
 _NOTE = ["You remember: tea."]
 _LIMIT = 64
@@ -26,13 +27,15 @@ def _is_within(part, whole):
 def tags(content):
     """Nothing is made up, and wherever the stream is cut, it shows the start of the reply."""
     output = _text(content)[:300]
-    whole = speech_in(output, name="Hex", finished=True, note=_NOTE)
+    whole = speech_in(without_reasoning(output), name="Hex", finished=True, note=_NOTE)
     assert _is_within(whole.text, whole.written) and _is_within(whole.written, output)
     assert all(emotion in output.lower() for emotion in whole.emotions)
     for cut in range(len(output) + 1):
         # Reasoning that nothing opened is known only at its end.
-        if not (reasons_untagged(output) or reasons_untagged(output[:cut])):
-            shown = speech_in(output[:cut], name="Hex", finished=False, note=_NOTE).text
+        if not (has_unopened_reasoning(output) or has_unopened_reasoning(output[:cut])):
+            shown = speech_in(
+                without_reasoning(output[:cut]), name="Hex", finished=False, note=_NOTE
+            ).text
             assert whole.text.startswith(shown), (shown, whole.text)
 
 

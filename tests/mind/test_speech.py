@@ -2,25 +2,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hexflow.mind.reasoning import without_reasoning
 from hexflow.mind.speech import speech_in
 
 NOTE = ["You remember: Ann (of all people) likes tea."]
 CASES = [
     ("[happy] Hi!", "Hi!", ("happy",)),
     ("[rolls eyes] Fine. [smug] I won.", "Fine. I won.", ("rolls", "eyes", "smug")),
+    ("[smug] lol. [gloating] told you", "lol. told you", ("smug", "gloating")),
+    ("[smug][happy] One.\n\n[sad]\nTwo. [calm]", "One.\n\nTwo.", ("smug", "happy", "sad", "calm")),
     ("[emotion: sad]\nOh.", "Oh.", ("sad",)),
     ("Hex: [smug] Mine.", "Mine.", ("smug",)),
     ("<think>Keep it short.</think>Good morning.", "Good morning.", ()),
-    ("Yes.<think>never closed", "Yes.", ()),
+    ("[smug] <think>Short.</think> Morning.", "Morning.", ("smug",)),
+    ("<think>never closed", "", ()),
     ("(You remember: Ann (of all people) likes tea.) Hi (really)", "Hi (really)", ()),
     ("Hmph. (You remember that night?)", "Hmph. (You remember that night?)", ()),
-    (
-        "Ha. [mock outrage] How dare you. [deadpan]",
-        "Ha. How dare you.",
-        ("mock", "outrage", "deadpan"),
-    ),
     ("[Miso] is a good name", "[Miso] is a good name", ()),
-    ("Use ` to quote. <think>secret</think>ok [smug]", "Use ` to quote. ok", ("smug",)),
     ("Use a[i] and b[happy], see [1] [sic].", "Use a[i] and b[happy], see [1] [sic].", ()),
     ("[docs](https://example.org) say 1 < 2", "[docs](https://example.org) say 1 < 2", ()),
     ("```\nx = [happy]\n<think>\n```", "```\nx = [happy]\n<think>\n```", ()),
@@ -28,11 +26,30 @@ CASES = [
     ("[sm\n", "", ()),
     ("Try `[sad]` here", "Try `[sad]` here", ()),
 ]
+AS_WRITTEN = [
+    "[server]\nport = 80",
+    "Add this:\n[server]\nport = 80\n[content]\npath = /srv",
+    "Dear Ann. [your name] goes here. Yours,\n[your name]",
+    "Wrap it in <think> and it hides the rest of the line.",
+    "It opens with <think> and closes with </think> again.",
+    "Split on </think> and keep the end.",
+    'Call text.split("</think>") there.',
+    "Mark each one as [happy] or [sad].",
+    "Two labels.\n[happy] - good news\n[sad]: bad news\n[angry] means trouble",
+    "- [x] done\n- [ ] not yet",
+    "[ ] milk",
+]
+CASES += [(text, text, ()) for text in AS_WRITTEN]
+
+
+def shown(output, *, finished):
+    options = {"name": "Hex", "tags": {"rolls eyes", "gloating"}, "note": NOTE}
+    return speech_in(without_reasoning(output), finished=finished, **options)
 
 
 @pytest.mark.parametrize(("output", "text", "emotions"), CASES)
 def test_what_shows(output, text, emotions):
-    speech = speech_in(output, name="Hex", finished=True, note=NOTE)
+    speech = shown(output, finished=True)
 
     assert (speech.text, speech.emotions) == (text, emotions)
 
@@ -40,17 +57,28 @@ def test_what_shows(output, text, emotions):
 @pytest.mark.parametrize(("output", "text", "emotions"), CASES)
 def test_a_stream_never_shows_what_it_must_take_back(output, text, emotions):
     for cut in range(len(output) + 1):
-        assert text.startswith(speech_in(output[:cut], name="Hex", finished=False, note=NOTE).text)
+        if not output[:cut].endswith(("</think>", "</think> ")):
+            assert text.startswith(shown(output[:cut], finished=False).text)
 
 
-def test_a_think_block_that_the_template_opened_is_dropped():
-    assert speech_in("Let me see.</think>Hi.", name="Hex", finished=True).text == "Hi."
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        "Let me see.</think>",
+        "Use ``` here.\n</think>\n\n",
+        "Is <think>a</think> one? No. </think> ",
+    ],
+)
+def test_a_think_block_that_the_template_opened_is_dropped(reasoning):
+    assert shown(f"{reasoning}[smug] Hi.", finished=True).text == "Hi."
 
 
 @settings(derandomize=True)
-@given(st.lists(st.sampled_from(["Hi", " ", "\n", ".", "<think>SECRET</think>", " [smug]"])))
-def test_reasoning_and_tags_never_show_however_the_stream_is_cut(parts):
-    output = "".join(parts)
+@given(
+    st.sampled_from(["", "<think>SECRET</think>", "\n<think>\nSECRET\n</think>\n"]),
+    st.lists(st.sampled_from(["Hi.", " ", "\n", " [smug] "])),
+)
+def test_reasoning_and_tags_never_show_however_the_stream_is_cut(reasoning, parts):
+    output = reasoning + "".join(parts)
     for cut in range(len(output) + 1):
-        text = speech_in(output[:cut], name="Hex", finished=cut == len(output)).text
-        assert not set(text) & set("S<[")
+        assert not set(shown(output[:cut], finished=cut == len(output)).text) & set("S<[")

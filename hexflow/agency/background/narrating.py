@@ -30,11 +30,14 @@ _RETRY_SECONDS = 30
 _AT_ONCE = 4
 _DEBATE_LASTS = timedelta(hours=1)
 _ANSWER_TOKENS = 200
+# She thinks once about an exchange, and only about the take that counts.
 _UNCONSIDERED = (
     "SELECT body FROM (SELECT rowid, id, body FROM replies WHERE origin = 'live' "
     "ORDER BY rowid DESC LIMIT ?) WHERE body ->> '$.data.keep' "
     "AND body ->> '$.data.outcome' = 'answered' AND body ->> '$.data.trace.model' != '' "
-    "AND id NOT IN (SELECT source_id FROM mind_sources) ORDER BY rowid"
+    "AND id IN (SELECT reply_id FROM answers) AND NOT EXISTS (SELECT 1 FROM takes "
+    "JOIN mind_sources ON source_id = reply_id WHERE message_id = body ->> '$.caused_by[0]') "
+    "ORDER BY rowid"
 )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from hexflow.agency.skills.workshop import GUIDE, Proposal
 from hexflow.mind.persona import Turn
-from hexflow.mind.speech import END_OF_THOUGHT
+from hexflow.mind.reasoning import without_reasoning
 
 REPAIRS = 3
 SKILL_TOKENS = 900
@@ -82,7 +82,7 @@ def request_for(what: str) -> str:
 
 
 def code_in(answer: str) -> str:
-    answer = answer.rpartition(END_OF_THOUGHT)[2]
+    answer = without_reasoning(answer)
     blocks = [block for block in _FENCED.findall(answer) if "def " in block]
     return "\n\n".join(block.strip() for block in blocks or [answer]) + "\n"
 

@@ -3,16 +3,17 @@
 import asyncio
 import itertools
 from collections.abc import Callable
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from hexflow.agency.replies.call import Call
-from hexflow.agency.replies.checking import Evasive, allergy_afterword, checked_speech, cut_short
+from hexflow.agency.replies.checking import Evasive, allergy_afterword
 from hexflow.agency.replies.errands import Errands
 from hexflow.agency.replies.guarding import Guard
 from hexflow.agency.replies.looking_up import prompt_after_look_up
 from hexflow.agency.replies.prompting import Prompter
+from hexflow.agency.replies.writing import Writing
 from hexflow.agency.sight.looking import look_if_asked
 from hexflow.agency.skills.using import Skills
 from hexflow.agency.tasks.executive import Executive
@@ -30,7 +31,7 @@ from hexflow.mind.safety.honesty import the_truth
 from hexflow.mind.safety.screening import Screen, situation_of
 from hexflow.mind.safety.unfitting import is_unfitting
 from hexflow.mind.safety.windows import is_tender
-from hexflow.mind.speech import END_OF_THOUGHT, Speech, reasons_untagged
+from hexflow.mind.speech import Speech
 from hexflow.mind.turns import spoken
 from hexflow.mind.window import Exchange, PersonaTooLong, Window
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused, backoff
@@ -81,7 +82,7 @@ class Answerer:
         self._max_tokens = settings.llm.max_tokens
         self._retells = settings.voice.retell
         self._preparing = asyncio.Semaphore(2)
-        self._reasons_untagged = False
+        self._reasons: dict[str, bool | None] = {}
         self._told: set[str] = set()
         self.trouble: str | None = None
         self.latest: tuple[str, Window | None] | None = None
@@ -89,9 +90,10 @@ class Answerer:
     def name(self) -> str:
         return self._prompter.persona().name
 
-    def second_opinion(self, text: str) -> Crisis | None:
+    async def second_opinion(self, text: str) -> Crisis | None:
         """This may wait for the embedder, so it runs off the loop."""
-        return despair_in(text, self._prompter.recall.meaning.embed_with_minilm)
+        embed = self._prompter.recall.meaning.embed_with_minilm
+        return await asyncio.to_thread(despair_in, text, embed)
 
     async def answer(self, call: Call) -> Answer:
         answer = await self._answer(call)
@@ -107,6 +109,8 @@ class Answerer:
 
     async def _answer(self, call: Call) -> Answer:
         try:
+            if answer := self._repeat(call):
+                return answer
             if call.crisis:
                 return await self._care(call, call.crisis)
             if call.young:
@@ -154,6 +158,15 @@ class Answerer:
             if (await self._llm.info()).keeps_one_prefix and self.latest:
                 await self.warm(*self.latest)
 
+    def _repeat(self, call: Call) -> Answer | None:
+        """Words that code gave her report what was done, so another take says them again."""
+        earlier = call.retake and call.retake.earlier
+        if not (earlier and earlier.text) or earlier.trace.model:
+            return None
+        call.guard, call.offers_to_erase = earlier.guard, earlier.offers_to_erase
+        call.speak(Speech(earlier.written, earlier.text, earlier.emotions))
+        return Answer((call.reply("answered"),), call.window)
+
     async def _care(self, call: Call, crisis: Crisis) -> Answer:
         words = await asyncio.to_thread(self._guard.caring_words, crisis, call)
         call.guard = "crisis"
@@ -173,7 +186,7 @@ class Answerer:
         return Answer((call.reply("answered"),), call.window)
 
     async def _errand(self, call: Call) -> Answer | None:
-        if (errand := errand_in(call.last.data.text)) is None:
+        if call.retake or (errand := errand_in(call.last.data.text)) is None:
             return None
         done = await asyncio.to_thread(self._errands.run, errand, call.last)
         if done is None:
@@ -250,7 +263,6 @@ class Answerer:
         prompt = await prompt_after_look_up(self._llm, self._prompter, call, draft)
         call.mark("prompt")
         persona = self._prompter.persona()
-        output = ""
         situation = replace(
             situation_of([owed.data.text for owed in call.owed], call.last.data.source),
             for_child=call.for_child,
@@ -273,34 +285,18 @@ class Answerer:
             shift=bool(call.window and call.window.is_shifted),
             pictures=call.pictures,
         )
-        async with aclosing(stream):
-            async for piece in stream:
-                call.mark("first_token")
-                self._recovered()
-                # Until she shows a word, a further message makes her start again with both.
-                if (lingering := call.last.data.linger - call.seconds) > 0:
-                    await asyncio.sleep(lingering)
-                output += piece
-                call.has_output = True
-                if (kept := cut_short(output, call)) is not None:
-                    output = kept
-                    break
-                if self._reasons_untagged and END_OF_THOUGHT not in output:
-                    continue
-                speech = screen.passed(
-                    checked_speech(output, call, persona.name, finished=False), finished=False
-                )
-                if screen.has_cut:
-                    break
-                if filters:
-                    continue
-                if speech.text and speech.text != call.speech.text and call.speak(speech):
-                    shown = plain_opening(call.speech.text) if retells else call.speech.text
-                    self._show(call, shown, f"{attempt}.{len(output)}")
-        # The first such reply has shown its reasoning. The next is held back until that ends.
+
+        def show(speech: Speech) -> None:
+            self._recovered()
+            if not filters and speech.text not in ("", call.speech.text) and call.speak(speech):
+                shown = plain_opening(call.speech.text) if retells else call.speech.text
+                self._show(call, shown, f"{attempt}.{len(speech.written)}")
+
+        writing = Writing(call, persona, screen, show, reasons=self._reasons.get(model.name))
+        speech = await writing.read(stream)
+        self._reasons[model.name] = writing.reasons
+        self._recovered()
         if not screen.has_cut:
-            self._reasons_untagged = reasons_untagged(output)
-            speech = checked_speech(output, call, persona.name, finished=True)
             if not (speech.text or situation.question):
                 raise _Speechless("The model wrote no reply. If it reasons, raise llm.max_tokens.")
             speech = screen.passed(speech, finished=True)
@@ -313,6 +309,7 @@ class Answerer:
             screen = Screen(persona.name, situation)
             speech = screen.passed(speech, finished=True)
         call.guard = "filtered" if screen.has_cut else ""
+        call.is_cut = writing.is_cut and not screen.has_cut
         call.speak(speech)
         call.afterword = f"{allergy_afterword(call, speech.text)} {call.afterword}".strip()
 
@@ -348,7 +345,8 @@ class Answerer:
         await asyncio.sleep(backoff(attempt, retry_after=at_least))
 
     def _failed(self, call: Call, error: Exception) -> Answer:
-        was_begun = isinstance(error, ModelDown) and call.speech.text
+        was_begun = isinstance(error, ModelDown | ModelRefused) and call.speech.text
+        call.is_cut = bool(was_begun)
         reply = call.reply("interrupted" if was_begun else "declined", describe(error))
         self._say(f"A message could not be answered. {reply.data.reason}")
         self._told.discard(call.last.key)

@@ -3,9 +3,10 @@
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from hexflow.mind.cut_off import marked_as_cut
 from hexflow.mind.invention import Grounds
 from hexflow.mind.safety.allergies import Risk
 from hexflow.mind.safety.crisis import Crisis
@@ -19,12 +20,25 @@ from hexflow.schemas.event import Event, P
 from hexflow.schemas.talk import Guarding, Message, Outcome, Reply, Trace, reply_id
 
 
+@dataclass(frozen=True)
+class Retake:
+    """A request for another take."""
+
+    id: str
+    messages: tuple[Event[Message], ...]
+    earlier: Reply | None = None
+    """The take that counts until this one is written."""
+
+
 class Call:
-    def __init__(self, heard: Sequence[Event[Message]], window: Window | None) -> None:
+    def __init__(
+        self, heard: Sequence[Event[Message]], window: Window | None, retake: Retake | None = None
+    ) -> None:
         self.heard = tuple(heard)
         self.owed = tuple(message for message in heard if message.data.addressed)
         self.last = self.owed[-1]
-        self.reply_id = reply_id(self.owed[0].id)
+        self.retake = retake
+        self.reply_id = reply_id((retake or self.owed[0]).id)
         self.window = window
         """None until it is loaded from the store."""
         self.exchange: Exchange | None = None
@@ -62,12 +76,16 @@ class Call:
         """Crises that a window from the store may not hold yet."""
         self.guard: Guarding = ""
         self.afterword = ""
+        self.unread = ""
+        """Her word on what she could not read of a message."""
+        self.is_cut = False
         self.has_output = False
         self.speech = Speech("", "", ())
         self._began = time.perf_counter()
         self._milliseconds: dict[str, float] = {}
         self._lock = threading.Lock()
         self._withdrawn = False
+        self._is_latest = True
 
     @property
     def seconds(self) -> float:
@@ -75,6 +93,15 @@ class Call:
 
     def mark(self, stage: str) -> None:
         self._milliseconds.setdefault(stage, round(self.seconds * 1000, 1))
+
+    def rewound(self, window: Window) -> Window:
+        """For another take, the window without the earlier one and all that followed it."""
+        if self.retake is None or self.exchange is not None:
+            return window
+        place = window.place_of(self.last.id)
+        was_answered = bool(self.retake.earlier and self.retake.earlier.text)
+        self._is_latest = not was_answered if place is None else place == len(window.exchanges) - 1
+        return window if place is None else window.before(place)
 
     def speak(self, speech: Speech) -> bool:
         """Note how far she has come. False if the call was withdrawn, and must show nothing."""
@@ -104,17 +131,22 @@ class Call:
         self.mark("done")
         message = self.last.data
         speech = Speech("", "", ()) if outcome == "declined" else self.speech
-        afterword = self.afterword if outcome == "answered" else ""
+        is_cut = self.is_cut and bool(speech.text)
+        text = marked_as_cut(speech.text) if is_cut else speech.text
+        if outcome == "answered":
+            text = " ".join(filter(None, (text, self.afterword, self.unread)))
         sources = sources_line(self.citations) if outcome == "answered" else ""
         reply = Reply(
             conversation=message.conversation,
             audience=message.audience,
             source=message.source,
             source_id=message.source_id,
-            text=(f"{speech.text} {afterword}" if afterword else speech.text) + sources,
+            text=text + sources,
             written=speech.written,
             emotions=speech.emotions,
             outcome=outcome,
+            cut=is_cut,
+            retry=self.retake.id if self.retake else "",
             reason=reason,
             origin=message.origin,
             guard=self.guard,
@@ -130,6 +162,8 @@ class Call:
         return self.event(self.reply_id, reply)
 
     def window_after(self, reply: Reply) -> Window | None:
+        if self.retake and not (reply.text and self._is_latest):
+            return None
         if self.window is None or reply.outcome == "declined":
             return self.window
         if self.exchange is None:

@@ -3,8 +3,8 @@
 from hexflow.agency.replies.call import Call
 from hexflow.errors import HexflowError
 from hexflow.mind.invention import first_sentences, is_enough, whole_sentences
-from hexflow.mind.loops import without_loop
 from hexflow.mind.numbers import with_true_numbers
+from hexflow.mind.persona import Persona
 from hexflow.mind.safety.allergies import risk_in, warns
 from hexflow.mind.speech import Speech, speech_in
 from hexflow.mind.tics import before_a_tic, without_echo, without_open_phrase
@@ -25,17 +25,18 @@ def cut_short(output: str, call: Call) -> str | None:
         kept = before_a_tic(output, call.habits.phrases)
         if call.most_sentences:
             kept = kept or first_sentences(output, call.most_sentences)
-    return kept or without_loop(output)
+    return kept or None
 
 
-def checked_speech(output: str, call: Call, name: str, *, finished: bool) -> Speech:
+def checked_speech(output: str, call: Call, persona: Persona, *, finished: bool) -> Speech:
     if call.habits.echoes and not call.is_exact:
         output = without_echo(output, finished=finished)
     if call.habits.phrases and not (finished or call.grounds):
         output = without_open_phrase(output)
     notes = (each.noted for each in (call.window, call.exchange) if each)
     true = with_true_numbers(output, call.numbers, finished=finished)
-    speech = speech_in(true, name=name, finished=finished, note=frozenset().union(*notes))
+    note = frozenset[str]().union(*notes)
+    speech = speech_in(true, name=persona.name, finished=finished, tags=persona.tags(), note=note)
     if call.grounds is None:
         return speech
     text = call.grounds.kept(speech.text, finished=finished)

@@ -3,21 +3,25 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from hexflow.agency.pool import Pool
 from hexflow.agency.replies.answering import Answer, Answerer
-from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.call import Call, Retake
 from hexflow.agency.replies.guarding import Watch
 from hexflow.agency.replies.prompting import MOST_OVERHEARD
 from hexflow.errors import StorageError
+from hexflow.memory.store import Store
 from hexflow.mind.errands import Verdict, errand_in
 from hexflow.mind.safety.crisis import Crisis, crisis_in
 from hexflow.mind.tasks import calls_it_off
 from hexflow.mind.window import Exchange, Window
 from hexflow.schemas.control import Consent, Erasure, Link, Stop, dead_letter
 from hexflow.schemas.event import Event, Payload, holds
-from hexflow.schemas.talk import Message, Origin
+from hexflow.schemas.takes import Choice, Retry
+from hexflow.schemas.talk import Message, Origin, Reply
+from hexflow.senses.despair import passages_in
 
 MOST_OWED_AT_ONCE = 16
 IDLE_WINDOWS_KEPT = 200
@@ -28,14 +32,19 @@ class _Conversation:
     window: Window | None = None
     heard: list[Event[Message]] = field(default_factory=list)
     """What came after the running call began, to her or not."""
+    retakes: list[Retake] = field(default_factory=list)
+    last_reply: Event[Reply] | None = None
+    """The store may not have it yet."""
     call: Call | None = None
     running: Future[Answer] | None = None
     speakers: set[str] = field(default_factory=set)
     for_child: bool = False
     is_outdated: bool = False
-    """A consent has changed, so the next reply starts a new window."""
+    """A consent or the take that counts has changed, so the next reply starts a new window."""
     crises: dict[str, Crisis] = field(default_factory=dict)
     """By the id of the message, while it is owed."""
+    unchecked: int = 0
+    """How many messages wait for a second opinion on that."""
     unstored: tuple[Exchange, ...] = ()
 
 
@@ -44,16 +53,19 @@ class Conversations:
         self,
         answerer: Answerer,
         watch: Watch,
+        store: Store,
         pool: Pool,
-        owed: Iterable[Event[Message]],
+        owed: Iterable[Event[Message | Retry]],
         origin: Origin = "live",
     ) -> None:
         self._origin = origin
         self._answerer = answerer
         self._watch = watch
+        self._store = store
         self._pool = pool
         self._open: OrderedDict[str, _Conversation] = OrderedDict()
         self._keys: dict[Future[Answer], str] = {}
+        self._checks: dict[Future[Crisis | None], Event[Message]] = {}
         self._unwritten = self._take(owed)
 
     def on_events(self, events: Iterable[Event[Payload]]) -> list[Event[Payload]]:
@@ -71,12 +83,16 @@ class Conversations:
                     stirred |= dict.fromkeys(self._open)
                 if holds(event, Message):
                     self._hear(event)
+                elif holds(event, Retry):
+                    self._retry(event)
             except StorageError:
                 raise
             except Exception as error:
                 replies += self._decline(event, error)
             if holds(event, Stop):
                 replies += self._stop(event.key, event.data)
+            elif holds(event, Choice):
+                self._choose(event.key)
             elif holds(event, Erasure):
                 self._erase(event.data)
                 stirred |= dict.fromkeys(self._open)
@@ -90,7 +106,9 @@ class Conversations:
             self._answer_next(key)
         return replies
 
-    def on_result(self, result: Future[Answer]) -> list[Event[Payload]]:
+    def on_result(self, result: Future[Any]) -> list[Event[Payload]]:
+        if message := self._checks.pop(result, None):
+            return self._checked(message, result)
         key = self._keys.pop(result, None)
         if key is None:
             return []
@@ -104,6 +122,7 @@ class Conversations:
             elif call.crisis and call.exchange:
                 conversation.unstored = (*conversation.unstored[-3:], call.exchange)
             conversation.crises.pop(call.last.id, None)
+            conversation.last_reply = next(event for event in events if holds(event, Reply))
         conversation.window, conversation.call, conversation.running = answer.window, None, None
         self._answerer.latest = key, answer.window
         # After an erasure, the next reply starts when that comes round from the log.
@@ -131,14 +150,52 @@ class Conversations:
         conversation.speakers.add(message.data.account)
         conversation.heard.append(message)
         call = conversation.call
-        text = message.data.text
-        if crisis := crisis_in(text) or self._answerer.second_opinion(text):
-            conversation.crises[message.id] = crisis
-        if call is None or call.crisis:
+        if crisis := crisis_in(message.data.text):
+            self._put_first(conversation, message, crisis)
             return
-        # A crisis goes first, and what she was saying starts again after it, gently.
-        if crisis or (_joins(call.owed, message) and call.withdraw(only_if_silent=True)):
+        if passages_in(message.data.text):
+            conversation.unchecked += 1
+            self._checks[self._pool.start(self._answerer.second_opinion(message.data.text))] = (
+                message
+            )
+        may_join = call and not (call.crisis or call.retake) and _joins(call.owed, message)
+        if call and may_join and call.withdraw(only_if_silent=True):
             self._take_back(conversation)
+
+    def _checked(
+        self, message: Event[Message], opinion: Future[Crisis | None]
+    ) -> list[Event[Payload]]:
+        conversation, letters = self._open[message.key], list[Event[Payload]]()
+        conversation.unchecked -= 1
+        if isinstance(error := opinion.exception(), Exception):
+            letters.append(dead_letter("respond", message.id, error))
+        elif (crisis := opinion.result()) and message in conversation.heard:
+            self._put_first(conversation, message, crisis)
+        self._answer_next(message.key)
+        return letters
+
+    def _put_first(
+        self, conversation: _Conversation, message: Event[Message], crisis: Crisis
+    ) -> None:
+        """A crisis goes first, and what she was saying starts again after it, gently."""
+        conversation.crises[message.id] = crisis
+        if conversation.call and not conversation.call.crisis:
+            self._take_back(conversation)
+
+    def _retry(self, retry: Event[Retry]) -> None:
+        stored = {m.id: m for m in self._store.by_id(Message, "messages", retry.caused_by)}
+        messages = tuple(stored[id_] for id_ in retry.caused_by if id_ in stored)
+        # A recording holds the takes that were written, so a replay asks for none.
+        if messages and messages[0].data.origin == self._origin == "live":
+            conversation = self._open.setdefault(retry.key, _Conversation())
+            conversation.retakes.append(Retake(retry.id, messages))
+
+    def _choose(self, key: str) -> None:
+        if conversation := self._open.get(key):
+            if conversation.call and conversation.call.withdraw(only_if_silent=True):
+                self._take_back(conversation)
+            conversation.is_outdated, conversation.last_reply = True, None
+        self._answerer.latest = None
 
     def _decline(self, event: Event[Payload], error: Exception) -> list[Event[Payload]]:
         letter = dead_letter("respond", event.id, error)
@@ -157,6 +214,14 @@ class Conversations:
                 conversation.heard.remove(message)
                 self._start(key, conversation, [message])
                 return
+        if conversation.unchecked:
+            return
+        for retake in conversation.retakes:
+            if retake.messages[-1] not in conversation.heard:
+                conversation.retakes.remove(retake)
+                retake = replace(retake, earlier=self._counting(conversation, retake))
+                self._start(key, conversation, retake.messages, retake)
+                return
         owed: list[Event[Message]] = []
         end = 0
         for place, message in enumerate(conversation.heard):
@@ -169,8 +234,20 @@ class Conversations:
             heard, conversation.heard = conversation.heard[:end], conversation.heard[end:]
             self._start(key, conversation, heard)
 
-    def _start(self, key: str, conversation: _Conversation, heard: list[Event[Message]]) -> None:
-        call = Call(heard, conversation.window)
+    def _counting(self, conversation: _Conversation, retake: Retake) -> Reply | None:
+        message_id, last = retake.messages[-1].id, conversation.last_reply
+        if last and last.data.text and message_id in last.caused_by:
+            return last.data
+        return next((reply.data for reply in self._store.replies_to([message_id])), None)
+
+    def _start(
+        self,
+        key: str,
+        conversation: _Conversation,
+        heard: Sequence[Event[Message]],
+        retake: Retake | None = None,
+    ) -> None:
+        call = Call(heard, conversation.window, retake)
         call.for_child = self._watch.is_for_child(call.owed)
         if conversation.is_outdated or call.for_child != conversation.for_child:
             conversation.for_child, conversation.is_outdated = call.for_child, False
@@ -201,6 +278,8 @@ class Conversations:
             reply = call.reply("interrupted")
             conversation.window = call.window_after(reply.data)
             conversation.heard = [m for m in conversation.heard if m not in call.heard]
+            conversation.retakes = [r for r in conversation.retakes if r is not call.retake]
+            conversation.last_reply = reply
             return [reply]
         for message in conversation.heard:
             if message.id == message_id and message.data.addressed:
@@ -216,14 +295,18 @@ class Conversations:
                 e for e in conversation.unstored if gone.isdisjoint(e.message_ids)
             )
             held = {m.id for m in conversation.heard}
+            held |= {m.id for retake in conversation.retakes for m in retake.messages}
             if conversation.window:
                 held |= conversation.window.message_ids | conversation.window.sources
             held |= {m.id for m in conversation.call.heard} if conversation.call else set()
             # Expiry is routine, so it leaves alone the windows that hold none of it.
             if held & gone or not erasure.expired:
                 self._take_back(conversation)
-                conversation.window = None
+                conversation.window = conversation.last_reply = None
                 conversation.heard = [m for m in conversation.heard if m.id not in gone]
+                conversation.retakes = [
+                    r for r in conversation.retakes if gone.isdisjoint(m.id for m in r.messages)
+                ]
 
     def _renew_windows_of(self, account: str) -> None:
         self._answerer.latest = None
@@ -236,7 +319,10 @@ class Conversations:
             conversation.call.withdraw()
             conversation.running.cancel()
             del self._keys[conversation.running]
-            conversation.heard[:0] = conversation.call.heard
+            if retake := conversation.call.retake:
+                conversation.retakes.insert(0, retake)
+            else:
+                conversation.heard[:0] = conversation.call.heard
             conversation.call = conversation.running = None
 
     def _close_idle(self) -> None:
@@ -244,7 +330,7 @@ class Conversations:
             idle = [
                 key
                 for key, conversation in self._open.items()
-                if not (conversation.call or conversation.heard)
+                if not (conversation.call or conversation.heard or conversation.unchecked)
             ]
             for key in idle[:-IDLE_WINDOWS_KEPT]:
                 del self._open[key]

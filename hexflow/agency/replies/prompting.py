@@ -12,8 +12,10 @@ from hexflow.agency.replies.recollection import (
     recollect,
 )
 from hexflow.agency.replies.surroundings import surroundings
+from hexflow.memory.corrections import as_corrected
 from hexflow.memory.prompts import digest, record_of
 from hexflow.mind import cues, turns
+from hexflow.mind.cut_off import unread_line
 from hexflow.mind.invention import Grounds, clock_grounds
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import Finding
@@ -27,7 +29,7 @@ from hexflow.mind.window import Exchange, Frame, Line, Window, opening_tokens
 from hexflow.models.llm import ModelInfo
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Message, Recalled, Trace, is_private
-from hexflow.schemas.topics import COMMANDS, MESSAGES, REPLIES
+from hexflow.schemas.topics import COMMANDS, FACTS, MESSAGES, REPLIES
 
 MOST_OVERHEARD = 20
 _MESSAGES_LOADED = 100
@@ -48,9 +50,10 @@ class Prompter(NoteWriter):
     def load(
         self, conversation: str, frame: Frame, for_child: bool = False
     ) -> tuple[Window, list[Event[Message]]]:
-        self.store.wait_for(lambda: self.log.ends([MESSAGES, REPLIES, COMMANDS]))
+        self.store.wait_for(lambda: self.log.ends([MESSAGES, REPLIES, FACTS, COMMANDS]))
         messages = self.store.recent(conversation, _MESSAGES_LOADED, live=True)
         replies = self.store.replies_to([message.id for message in messages])
+        messages, replies = as_corrected(self.store, messages), as_corrected(self.store, replies)
         window, overheard = turns.past_window(messages, replies)
         window = restored(window, replies, for_child=for_child)
         if frame.is_slow:
@@ -85,12 +88,17 @@ class Prompter(NoteWriter):
             window = replace(with_crises(window, call.unstored), persona=persona)
             heard_ids = {message.id for message in call.heard}
             call.heard = (*(m for m in overheard if m.id not in heard_ids), *call.heard)
+        window = call.rewound(window)
         around = surroundings(self.log, call, besides=window.message_ids)
         call.pictures = call.pictures or around.pictures
-        heard = list(heapq.merge(around.talk, call.heard, key=lambda message: message.time))
+        call.sights += [line for line in around.excerpts if line not in call.sights]
+        heard = as_corrected(self.store, heapq.merge(around.talk, call.heard, key=lambda m: m.time))
         heard = [m for m in heard if not (call.for_child and is_unfitting(m.data.text))]
         most = frame.room - min(_NOTE_TOKENS, frame.room // 4) - 20
+        if estimate_tokens(turns.spoken(heard)) > most:
+            heard = [message for message in heard if message.id in {m.id for m in call.owed}]
         words = clipped(whole := turns.spoken(heard), most)
+        call.unread = "" if words == whole else unread_line(whole, words)
         ids = tuple(message.id for message in heard)
         turn = Exchange(words, "", ids, most_tokens=0 if words == whole else most)
         window = window.with_room_for(estimate_tokens(words) + 20, frame)

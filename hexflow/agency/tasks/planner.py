@@ -7,7 +7,7 @@ from typing import Any
 from hexflow.agency.tools.tool import Asker, Tool
 from hexflow.mind import tasks
 from hexflow.mind.persona import Turn
-from hexflow.mind.speech import speech_in
+from hexflow.mind.reasoning import without_reasoning
 from hexflow.mind.tasks import Offer, Round
 from hexflow.models.answers import json_in
 from hexflow.models.llm import Llm, ModelDown, ModelRefused
@@ -52,7 +52,7 @@ class Planner:
             schema=None,
             max_tokens=_ANSWER_TOKENS,
         )
-        return speech_in(output, name="", finished=True).text
+        return without_reasoning(output).strip()
 
     async def _call(self, asker: Asker, prompt: list[Turn], offers: Sequence[Offer]) -> object:
         try:

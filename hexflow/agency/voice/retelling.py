@@ -2,6 +2,7 @@
 
 from hexflow.agency.replies.call import Call
 from hexflow.mind.aloud.retelling import is_a_retelling, retelling_prompt, retold, to_retell
+from hexflow.mind.reasoning import without_reasoning
 from hexflow.mind.speech import Speech, speech_in
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused
@@ -21,7 +22,7 @@ async def as_spoken_prose(llm: Llm, call: Call, speech: Speech, name: str) -> Sp
         )
     except (ContextOverflow, ModelDown, ModelRefused):
         return speech
-    prose = speech_in(output, name=name, finished=True).text
+    prose = speech_in(without_reasoning(output), name=name, finished=True).text
     if not is_a_retelling(prose, rest):
         return speech
     text = retold(speech.text, prose)

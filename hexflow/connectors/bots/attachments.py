@@ -86,7 +86,7 @@ async def _read(reception: Reception, file: Attachment, opened: Opened) -> str:
     if file.kind == "audio":
         return await _transcript(reception, content)
     if file.kind == "image":
-        opened.jpegs.append(await asyncio.to_thread(_shrunk, content))
+        opened.jpegs.append(await asyncio.to_thread(shrunk_picture, content))
         return ""
     words = f"[sent {file.name}]\n{_decoded(content)}"
     if len(opened.text) + len(words) > MAX_MESSAGE_CHARACTERS - 2000:
@@ -107,7 +107,7 @@ def _decoded(content: bytes) -> str:
     raise Unusable("it is not text")
 
 
-def _shrunk(content: bytes) -> str:
+def shrunk_picture(content: bytes) -> str:
     try:
         return base64.b64encode(as_jpeg(open_picture(io.BytesIO(content)))).decode()
     except BadPicture as error:

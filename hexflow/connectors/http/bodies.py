@@ -1,5 +1,6 @@
 """Reading request bodies, and refusing bad ones in a line."""
 
+import asyncio
 import json
 from typing import Any, TypeVar
 
@@ -18,16 +19,22 @@ class Body(BaseModel):
 B = TypeVar("B", bound=Body)
 
 
-async def read_body(request: Request, shape: type[B]) -> B:
-    content, size = bytearray(), 0
+async def read_body(request: Request, shape: type[B], *, most_megabytes: int = 1) -> B:
+    content, size, most = bytearray(), 0, most_megabytes * MAX_BODY_BYTES
     async for chunk in request.stream():
         size += len(chunk)
-        if size <= MAX_BODY_BYTES:
+        if size <= most:
             content += chunk
-        elif size > _DRAINED_BYTES:
+        elif size > most + _DRAINED_BYTES:
             break
+    if size > most:
+        raise HTTPException(413, f"The body is larger than {most_megabytes} MB.")
     if size > MAX_BODY_BYTES:
-        raise HTTPException(413, "The body is larger than 1 MB.")
+        return await asyncio.to_thread(_parsed, content, shape)
+    return _parsed(content, shape)
+
+
+def _parsed(content: bytearray, shape: type[B]) -> B:
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError) as error:

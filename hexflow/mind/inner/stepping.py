@@ -90,7 +90,7 @@ class _Mind:
     def take(self, event: Event[Payload], feel: Callable[[str], Sentiment]) -> Iterator[Change]:
         if holds(event, Message) and not event.data.bot:
             yield from self._hear(Heard(event, feel(event.data.text)))
-        elif holds(event, Reply) and event.data.text:
+        elif holds(event, Reply) and event.data.text and not event.data.retry:
             self.now = changed(self.now, sent=self.now.sent + 1)
         elif holds(event, Reflection) and "monologue" in self._on:
             yield from self._reflect(event)

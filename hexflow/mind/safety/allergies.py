@@ -30,7 +30,8 @@ _TABLE = {
         "shellfish, seafood, shrimp, prawn, crab, lobster, crayfish, crawfish, mussel, clam, "
         "oyster, scallop, camaron, camarones, gamba, marisco, crevette, garnele, camarao",
         "paella, scampi, bisque, gumbo, jambalaya, chowder, tom yum, laksa, bouillabaisse, "
-        "ceviche, surf and turf, har gow, moules, vongole, california roll, pad thai, cioppino",
+        "ceviche, surf and turf, har gow, moules, vongole, california roll, pad thai, cioppino, "
+        "etouffee, zarzuela, moqueca, fideua, hokkien mee, char kway teow, xo sauce, belacan",
     ),
     "fish": (
         "fish, salmon, tuna, cod, anchovy, pescado, poisson, fisch, peixe",

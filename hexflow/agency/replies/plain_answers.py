@@ -1,0 +1,57 @@
+"""Answers a front end's own request with the bare model: no persona, no memory, no event."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+
+from hexflow.memory.household import Household
+from hexflow.memory.store import Store
+from hexflow.mind.persona import Turn
+from hexflow.mind.reasoning import without_reasoning
+from hexflow.mind.safety import kid_mode
+from hexflow.mind.safety.unfitting import is_unfitting
+from hexflow.mind.tokens import clipped, estimate_tokens
+from hexflow.mind.window import CONTEXT_SHARE
+from hexflow.models.llm import Llm
+
+_MOST_TOKENS = 500
+
+
+class PlainAnswers:
+    def __init__(self, llm: Llm, store: Store, afterwards: Callable[[], Awaitable[None]]) -> None:
+        self._llm = llm
+        self._store = store
+        self._afterwards = afterwards
+        self._warming: asyncio.Future[None] | None = None
+
+    async def answer(self, turns: Sequence[Turn], account: str, max_tokens: int | None) -> str:
+        """It gives way to her live replies. For a child it keeps the rules of kid mode."""
+        is_young = (await asyncio.to_thread(Household, self._store)).is_young(account)
+        if is_young and any(is_unfitting(turn["content"]) for turn in turns):
+            return kid_mode.DEFLECTION
+        context = (await self._llm.info()).context
+        most = min(max(max_tokens or _MOST_TOKENS, 2), _MOST_TOKENS, context * 3 // 10)
+        prompt = await asyncio.to_thread(_fitted, turns, int(context * CONTEXT_SHARE))
+        output = await self._llm.ask(prompt, schema=None, max_tokens=most)
+        self._warming = asyncio.ensure_future(self._afterwards())
+        answer = without_reasoning(output).strip()
+        return kid_mode.INSTEAD if is_young and is_unfitting(answer, hers=True) else answer
+
+
+def _fitted(turns: Sequence[Turn], room: int) -> list[Turn]:
+    """The first turn and the latest that fit, alternating, as every chat template takes them."""
+    kept: list[Turn] = []
+    for turn in [*turns[:1], *reversed(turns[1:])]:
+        share = room // 2 if len(turns) > 1 and not kept else room
+        if len(kept) > 1 and estimate_tokens(turn["content"]) > share:
+            break
+        kept.append(turn | {"content": clipped(turn["content"], share)})
+        room -= estimate_tokens(kept[-1]["content"])
+    prompt: list[Turn] = []
+    for place, turn in enumerate([*kept[:1], *reversed(kept[1:])]):
+        is_system = turn["role"] == "system" and not place and len(kept) > 1
+        role = "assistant" if turn["role"] == "assistant" else "system" if is_system else "user"
+        if prompt and prompt[-1]["role"] == role:
+            prompt[-1]["content"] += f"\n\n{turn['content']}"
+        else:
+            prompt.append({"role": role, "content": turn["content"]})
+    return prompt

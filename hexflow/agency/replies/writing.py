@@ -1,0 +1,112 @@
+"""One attempt at a reply: streams the model's output through the checks to whoever watches."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+
+from hexflow.agency.replies.call import Call
+from hexflow.agency.replies.checking import checked_speech, cut_short
+from hexflow.mind.loops import without_loop
+from hexflow.mind.persona import Persona
+from hexflow.mind.reasoning import (
+    has_unopened_reasoning,
+    may_be_reasoning,
+    reads_like_reasoning,
+    without_reasoning,
+)
+from hexflow.mind.safety.screening import Screen
+from hexflow.mind.speech import Speech
+from hexflow.models.failures import ReplyCut
+
+_DOUBT_SECONDS = 1
+
+
+class Writing:
+    """Output that does not open with an emotion may be reasoning that only a `</think>` will end.
+
+    It is held back if this model has reasoned so before, or if it reads like reasoning. From a
+    model that has not answered yet it is held for a moment too, until there is enough to read.
+    """
+
+    def __init__(
+        self,
+        call: Call,
+        persona: Persona,
+        screen: Screen,
+        show: Callable[[Speech], None],
+        *,
+        reasons: bool | None,
+    ) -> None:
+        self.reasons = reasons
+        """Whether the model reasons without opening a think block. None until it has answered."""
+        self.is_cut = False
+        self._call = call
+        self._persona = persona
+        self._screen = screen
+        self._show = show
+        self._output = ""
+        self._answer = ""
+        self._screened = Speech("", "", ())
+        self._is_in_doubt = reasons is None
+
+    async def read(self, stream: AsyncGenerator[str, None]) -> Speech:
+        """The whole reply, unscreened unless the screen has ended it."""
+        timer = None
+        try:
+            async with aclosing(stream):
+                async for piece in stream:
+                    await self._linger()
+                    timer = timer or asyncio.get_running_loop().call_later(
+                        _DOUBT_SECONDS, self._end_doubt
+                    )
+                    self._output += piece
+                    if self._screen.has_cut or not self._advance():
+                        break
+        except ReplyCut:
+            self.is_cut = True
+        finally:
+            if timer:
+                timer.cancel()
+        return self._screened if self._screen.has_cut else self._whole()
+
+    async def _linger(self) -> None:
+        call = self._call
+        call.mark("first_token")
+        # Until she shows a word, a further message makes her start again with both.
+        if (lingering := call.last.data.linger - call.seconds) > 0:
+            await asyncio.sleep(lingering)
+        call.has_output = True
+
+    def _end_doubt(self) -> None:
+        if self._is_in_doubt:
+            self._is_in_doubt = False
+            self._advance()
+
+    def _is_reasoning(self) -> bool:
+        return may_be_reasoning(self._output) and (
+            self.reasons or reads_like_reasoning(self._output)
+        )
+
+    def _advance(self) -> bool:
+        """Show what may be shown. False if the model is not to go on."""
+        self._answer = without_reasoning(self._output)
+        if (kept := without_loop(self._answer)) is not None:
+            self._answer, self.is_cut = kept, True
+            return False
+        if self._is_reasoning() or (self._is_in_doubt and may_be_reasoning(self._output)):
+            return True
+        if (kept := cut_short(self._answer, self._call)) is not None:
+            self._answer = kept
+            return False
+        speech = checked_speech(self._answer, self._call, self._persona, finished=False)
+        self._screened = self._screen.passed(speech, finished=False)
+        if not self._screen.has_cut:
+            self._show(self._screened)
+        return not self._screen.has_cut
+
+    def _whole(self) -> Speech:
+        if self.is_cut and self.reasons is not False and self._is_reasoning():
+            # It never got as far as its answer.
+            return Speech("", "", ())
+        self.reasons = bool(self.reasons) or has_unopened_reasoning(self._output)
+        return checked_speech(self._answer, self._call, self._persona, finished=True)

@@ -1,0 +1,137 @@
+"""What a request to the OpenAI route holds: a person's message, or a front end's own chore.
+
+Front ends send both to one model, and mark neither. These are the shapes that SillyTavern and
+Open WebUI give them.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from hexflow.connectors.http.bodies import Body
+from hexflow.schemas.event import derive_id
+from hexflow.schemas.talk import Text
+
+MOST_TURNS = 50_000
+_FROM_THE_SYSTEM = ("system", "developer")
+_TASK = re.compile(
+    r"\s*(?:### Task:|Your task is to reflect the speaker's likely facial expression"
+    r"|You have been provided with a set of responses from various models"
+    r"|(?:Create|Provide|Generate|Write) a concise,? [^\n]{0,30}\btitle\b[^\n]{0,80}"
+    r"\b(?:chat history|conversation|prompt)\b)"
+)
+_INSTRUCTION = re.compile(
+    r"\s*\[?(?:Ignore previous instructions|Pause your roleplay|Available Tools:"
+    r"|Write your next reply from the point of view of)"
+)
+_SOURCES = re.compile(
+    r"\s*### Task:(?>.*?\n<context>)(?>(?P<context>.*)</context>)\s*+"
+    r"(?:<user_query>.*</user_query>\s*)?(?P<said>\S.*)",
+    re.S,
+)
+_ADDED = re.compile(
+    r"\A<attached_files>.*?</attached_files>\s*|\n\n#### Code Interpreter\n.*", re.S
+)
+_MARKUP = re.compile(r"</?source\b[^<>]*>")
+
+
+class ImageUrl(Body):
+    url: str = ""
+
+
+class Part(Body):
+    type: str = "text"
+    text: Text = ""
+    image_url: ImageUrl | str | None = None
+
+
+class Turn(Body):
+    role: str
+    content: Text | list[Part] | None = None
+
+    @property
+    def parts(self) -> list[Part]:
+        return self.content if isinstance(self.content, list) else [Part(text=self.content or "")]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.parts if part.text)
+
+    @property
+    def files(self) -> list[str]:
+        """The address of each picture. Any other kind of file has an empty one."""
+        urls = (part.image_url for part in self.parts if part.type != "text")
+        return [url.url if isinstance(url, ImageUrl) else url or "" for url in urls]
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    excerpt: str
+    """What the front end found for it in files or on the web."""
+    files: list[str]
+
+
+class Completion(Body):
+    messages: Annotated[list[Turn], Field(max_length=MOST_TURNS)]
+    stream: bool | None = False
+    user: Annotated[Text, Field(max_length=1000)] | None = None
+    max_tokens: int | None = None
+    tools: list[object] | None = None
+
+    @property
+    def talk(self) -> list[Turn]:
+        return [turn for turn in self.messages if turn.role in ("user", "assistant")]
+
+    @cached_property
+    def said(self) -> Said:
+        """The last user turn, without what the front end wrapped it in."""
+        turn = next((t for t in reversed(self.messages) if t.role == "user"), Turn(role="user"))
+        wrapped = _SOURCES.fullmatch(turn.text)
+        text = _ADDED.sub("", wrapped["said"] if wrapped else turn.text)
+        return Said(
+            text, _MARKUP.sub("", wrapped["context"]).strip() if wrapped else "", turn.files
+        )
+
+    @property
+    def is_chore(self) -> bool:
+        """Whether the front end asks for a title, a summary or the like, and no person speaks."""
+        system = [turn.text for turn in self.messages if turn.role in _FROM_THE_SYSTEM]
+        if any(_INSTRUCTION.match(text) for text in system[:1] + system[-1:]):
+            return True
+        talk = self.talk
+        if talk and talk[-1].role == "assistant":
+            return self.messages[-1].role in _FROM_THE_SYSTEM
+        return len(talk) == 1 and bool(_TASK.match(self.said.text))
+
+    @property
+    def continues(self) -> bool:
+        """Whether it ends with words of hers, or words put in her mouth."""
+        return bool(self.talk) and self.talk[-1].role == "assistant"
+
+    @property
+    def has_earlier_turns(self) -> bool:
+        """A program may well send one line twice, with or without a system prompt."""
+        before = self.messages[: self._last_user_place]
+        return len(before) > 1 or any(turn.role not in _FROM_THE_SYSTEM for turn in before)
+
+    @property
+    def kept_reply(self) -> str:
+        """Her last reply, as the front end shows it."""
+        before = reversed(self.messages[: self._last_user_place])
+        return next((turn.text for turn in before if turn.role == "assistant"), "")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for a resend. System turns are left out, as they may hold the time."""
+        before = self.messages[: self._last_user_place]
+        earlier = (turn.text for turn in before if turn.role not in _FROM_THE_SYSTEM)
+        said = self.said
+        return derive_id(*earlier, said.text, *said.files)
+
+    @property
+    def _last_user_place(self) -> int:
+        return max((n for n, turn in enumerate(self.messages) if turn.role == "user"), default=0)
