@@ -28,11 +28,13 @@ async def changed(hex, name, value):
         ("api.host", "a\0b"),
         ("api.host", "é..x"),
         ("api.port", "70000"),
+        ("backup.folder", "log.db"),
+        ("analytics.archive", "a\0b"),
         ("kafka.bootstrap", "127.0.0.1:9"),
         ("kafka.prefix", "other."),
     ],
 )
-async def test_a_setting_that_would_keep_her_from_starting_is_refused(served, name, value):
+async def test_a_setting_that_she_could_not_run_with_is_refused(served, name, value):
     with pytest.raises(UsageError, match=name):
         await changed(served, name, value)
 
@@ -45,6 +47,7 @@ async def test_a_port_is_refused_if_another_program_has_it_and_not_if_she_has(se
 
     assert await changed(served, "api.port", served.engine.url.rpartition(":")[2]) == [True]
     assert await changed(served, "api.host", "localhost") == [True]
+    assert await changed(served, "backup.folder", "new/place") == [True]
 
 
 async def test_the_owner_cannot_be_given_another_persons_name_or_account(hex):

@@ -36,12 +36,13 @@ class Authors:
                 raise UsageError(
                     f"--me {quoted(wanted)} is none of the authors: {_listed(self._first)}."
                 )
-            people = set(map(account_key, found))
+            # The first spelling of a name stands for the rest.
+            people = {account_key(account): account for account in reversed(found)}.values()
             if len({account.rpartition(":")[0] for account in people}) < len(people):
                 raise UsageError(
                     f"--me {quoted(wanted)} could be {_listed(found)}. Give your account instead."
                 )
-            accounts.update(found)
+            accounts.update(people)
         return sorted(accounts)
 
 

@@ -1,5 +1,8 @@
 """What changed settings would do at her next start, found out before they are saved."""
 
+import os
+from pathlib import Path
+
 from hexflow.connectors.http.server import listener
 from hexflow.errors import UsageError
 from hexflow.home.settings import Settings
@@ -15,6 +18,12 @@ def check_settings(engine: Engine, saved: Settings, coming: Settings) -> None:
     if (coming.api.host, coming.api.port) != (saved.api.host, saved.api.port):
         is_her_own = (engine.url or "").endswith(f":{coming.api.port}")
         listener(coming.api.model_copy(update={"port": 0}) if is_her_own else coming.api).close()
+    for setting, was, folder in (
+        ("backup.folder", saved.backup.folder, coming.backup.folder),
+        ("analytics.archive", saved.analytics.archive, coming.analytics.archive),
+    ):
+        if folder and folder != was and not _can_be_a_folder(engine.home.path, folder):
+            raise UsageError(f"{setting} is no path at which she could keep a folder.")
     before = _owners_accounts(saved)
     for setting, account in _owners_accounts(coming).items():
         if account != before.get(setting):
@@ -33,6 +42,16 @@ def retention_question(engine: Engine, saved: Settings, coming: Settings) -> str
         f"good, with her replies to them: all that are older than {period} and not pinned. Later "
         "ones go as they reach that age. What she learned from them stays. Save it?"
     )
+
+
+def _can_be_a_folder(home: Path, folder: str) -> bool:
+    try:
+        os.scandir(home / Path(folder).expanduser()).close()
+    except FileNotFoundError:
+        return True
+    except (OSError, ValueError, RuntimeError):  # The last is for `~` with an unknown user.
+        return False
+    return True
 
 
 def _owners_accounts(settings: Settings) -> dict[str, str]:

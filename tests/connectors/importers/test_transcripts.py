@@ -193,7 +193,6 @@ def test_me_prefers_the_exact_name_and_otherwise_ignores_case(imported, save):
     path = save(f"{HEADER}2025-03-14,Ann,a\n2025-03-14,ann,b\n2025-03-14,Bo,c\n")
 
     assert imported(path, me=["ann", "BO"]).linked == ["name:Bo", "name:ann"]
-    with pytest.raises(UsageError, match="could be Ann, ann"):
-        imported(path, me=["ANN"])
+    assert imported(path, me=["ANN"]).linked == ["name:Ann"]
     with pytest.raises(UsageError, match="none of the authors: Ann, ann, Bo"):
         imported(path, me=["Cy"])
