@@ -226,7 +226,7 @@ async def test_a_loop_is_cut_off_and_kept_out_of_later_prompts(hex, llm):
     reply = await hex.ask("show me")
     await hex.ask("and?")
 
-    assert reply.data.text == "Here you go:"
+    assert reply.data.text == "Here you go: [cut off]"
     assert "```" not in prompt_text(llm.replies[-1])
 
 
