@@ -10,7 +10,7 @@ from hexflow.errors import HexflowError, UsageError
 
 
 def forget(
-    text: Annotated[str | None, typer.Argument(help="Whole words, in any letter case.")] = None,
+    text: Annotated[str | None, typer.Argument(help="Whole words, in any case or accents.")] = None,
     user: Annotated[
         str | None, typer.Option(metavar="NAME", help="All of this person's; or, with TEXT, those.")
     ] = None,
@@ -20,6 +20,7 @@ def forget(
     """Erase messages for good, with the replies, facts and summaries that came of them."""
     if text is None and user is None:
         raise UsageError("Say what to forget: some words, or --user NAME.")
+    unreached: list[str] = []
     with session("forget") as engine:
         (plan,) = engine.ask("plan_erasure", text=text, user=user)
         if plan["erasure"]["ids"]:
@@ -29,13 +30,16 @@ def forget(
                     raise HexflowError("Nothing was erased. Pass --yes to erase without asking.")
                 # More may have been said while the question stood.
                 (plan,) = engine.ask("plan_erasure", text=text, user=user)
-            engine.ask("erase", erasure=plan["erasure"])
+            (done,) = engine.ask("erase", erasure=plan["erasure"])
+            unreached = done["unreached"]
     if as_json:
         print_json(plan["counts"])
     elif plan["erasure"]["ids"]:
-        print(f"Erased {plan['summary']}. Backups made before now still hold them.")
+        print(f"Erased {plan['summary']}.")
     else:
         print(f"{plan['preview'] or 'Nothing matches'}, so nothing was erased.")
+    for copy in unreached:
+        say(f"Out of her reach, and may still hold it: {copy}")
 
 
 def pin(

@@ -3,18 +3,25 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from typing import Any
 
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
 from hexflow.mind.errands import errand_in
+from hexflow.mind.fact_values import wording_of
+from hexflow.mind.facts import Fact
 from hexflow.mind.lexicon import EMPTY_WORDS
-from hexflow.mind.matching import Matcher
+from hexflow.mind.likeness import likeness
+from hexflow.mind.matching import Matcher, whole_words
+from hexflow.mind.sparing import Parting, parted, without_evidence
 from hexflow.mind.words import terms, words
+from hexflow.schemas import inner as mind
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Assertion, Summary
-from hexflow.schemas.talk import OWNER, Message, Reply, private
+from hexflow.schemas.talk import OWNER, SERVICES, Message, Reply, private
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -25,22 +32,52 @@ class Plan:
 
     messages: Sequence[Event[Message]] = ()
     replies: Sequence[Event[Reply]] = ()
-    facts: Sequence[str] = ()
+    facts: Sequence[Event[Assertion]] = ()
     summaries: Sequence[str] = ()
     commands: Sequence[str] = ()
     inner: Sequence[str] = ()
     """Of `mind`, `thoughts`, `actions` and `perception`, beyond what goes with the messages."""
+    spared: Sequence[Event[Assertion]] = ()
+    """The messages' other facts, which stay."""
+    quoting: Sequence[Event[Assertion]] = ()
+    """Those of them that must be written again without their evidence."""
 
     def erasure(self) -> Erasure:
+        """Give it to the log together with its `stand_ins`."""
         gone = [message.id for message in self.messages]
-        derived = (*(reply.id for reply in self.replies), *self.facts, *self.summaries)
+        derived = [reply.id for reply in self.replies]
+        derived += [fact.id for fact in (*self.facts, *self.quoting)]
         answered = {cause for reply in self.replies for cause in reply.caused_by}.difference(gone)
-        ids = (*gone, *derived, *self.commands, *self.inner)
-        return Erasure(ids=ids, answered=tuple(sorted(answered)))
+        return Erasure(
+            ids=(*gone, *derived, *self.summaries, *self.commands, *self.inner),
+            answered=tuple(sorted(answered)),
+            outlived=tuple(sorted(self.outlived().intersection(gone))),
+            successors=tuple(without_evidence(fact).id for fact in self.quoting),
+            likenesses=tuple(
+                likeness(each.key, each.data.account, each.data.text, each.time)
+                for each in self.messages
+                if each.data.origin == "import" or each.key.startswith(SERVICES)
+            ),
+        )
 
     def expiry(self) -> Erasure:
         """The messages and replies alone: what was learned from them stays."""
-        return Plan(self.messages, self.replies).erasure().model_copy(update={"expired": True})
+        erasure = Plan(self.messages, self.replies).erasure()
+        return erasure.model_copy(update={"expired": True, "likenesses": ()})
+
+    def outlived(self) -> set[str]:
+        return {cause for fact in self.spared for cause in fact.caused_by}
+
+    def lost(self) -> list[str]:
+        """The facts that go, in words."""
+        return list(dict.fromkeys(f.data.text for f in self.facts if not f.data.retracts))
+
+    def joined(self, other: "Plan") -> "Plan":
+        def both(name: str) -> list[Any]:
+            items = (*getattr(self, name), *getattr(other, name))
+            return list({getattr(each, "id", each): each for each in items}.values())
+
+        return Plan(*(both(field.name) for field in fields(self)))
 
     def counts(self) -> dict[str, int]:
         return {
@@ -57,15 +94,58 @@ class Plan:
         return named or "what her mind holds of it" * bool(self.inner)
 
 
+def stand_ins(store: Store, erasure: Erasure) -> list[Event[Assertion]]:
+    """The spared facts that a planned erasure writes again."""
+    anew = map(without_evidence, _assertions(store, "id", erasure.ids))
+    return [fact for fact in anew if fact.id in erasure.successors]
+
+
+def unreached_note(store: Store, account: str) -> str:
+    """To follow "Gone." in private. Only the owner is told of paths."""
+    if store.people().person(account) != OWNER or not (copies := store.unreached_copies()):
+        return ""
+    return f" These copies are out of my reach, and may still hold it: {'; '.join(copies)}."
+
+
+def plan_fact(store: Store, fact: Fact) -> Plan:
+    """One fact, the messages that taught it, and her echoes of it."""
+    plan = plan_messages(store, fact.message_ids, facts=fact.assertion_ids)
+    wording = next(each.data for each in plan.facts if each.id == fact.wording_id)
+    holds = whole_words(wording_of(wording).value)
+    return with_echoes(store, _sparing(store, plan, holds, meant=fact.assertion_ids))
+
+
+def _sparing(store: Store, plan: Plan, holds: Matcher, *, meant: Collection[str] = ()) -> Plan:
+    """Where some of a message's facts are meant, leave its others, and the plans that it made."""
+    causes = {cause for fact in plan.facts for cause in fact.caused_by}
+    taught = {fact.id: fact for fact in (*plan.facts, *_assertions(store, "message_id", causes))}
+    parting = parted(taught.values(), holds, meant)
+    plan = replace(plan, facts=parting.gone, spared=parting.spared, quoting=parting.quoting)
+    made = store.events(
+        mind.Plan,
+        f"SELECT body FROM mind_sources JOIN mind USING (id) WHERE source_id {_AMONG} AND type = ?",
+        (*_json(plan.outlived()), mind.Plan.TYPE),
+    )
+    telling = [each.id for each in made if holds(each.data.text) or _tells(each.data, parting)]
+    return replace(plan, inner=list(dict.fromkeys([*plan.inner, *telling])))
+
+
+def _tells(made: mind.Plan, parting: Parting) -> bool:
+    """Whether what she means to say would bring up a fact that goes."""
+    gone = [fact.data for fact in parting.gone]
+    if made.kind == "birthday":
+        return any(fact.slot == "birthday" for fact in gone)
+    values = (word for fact in gone for word in _content(wording_of(fact).value))
+    return not set(terms(values)).isdisjoint(terms(_content(made.text)))
+
+
 def with_echoes(store: Store, plan: Plan) -> Plan:
     """Add her replies that drew on what goes, or hold a telling word that only it gave her."""
     gone = {message.id for message in plan.messages}
-    facts = store.events(
-        Assertion, f"SELECT body FROM assertions WHERE id {_AMONG}", _json(plan.facts)
-    )
     statements = (m.data.text for m in plan.messages if not errand_in(m.data.text))
     telling = {word for text in statements for word in _telling_words(text)}
-    telling.update(word for fact in facts for word in _content(fact.data.text)[-1:])
+    telling.update(word for fact in plan.facts for word in _content(fact.data.text)[-1:])
+    telling.difference_update(word for fact in plan.spared for word in words(fact.data.text))
     accounts = {a for m in plan.messages for a in store.people().accounts(m.data.account)}
     places = _json({*(message.key for message in plan.messages), *map(private, accounts)})
     texts = "SELECT id, body ->> '$.data.text' FROM {} WHERE conversation " + _AMONG
@@ -75,7 +155,8 @@ def with_echoes(store: Store, plan: Plan) -> Plan:
     echoes = [
         id_ for id_, text in store.rows(texts.format("replies"), places) if telling & {*words(text)}
     ]
-    echoes += _drawing_on(store, [*gone, *plan.facts, *plan.summaries])
+    facts = [fact.id for fact in plan.facts]
+    echoes += _drawing_on(store, [*(gone - plan.outlived()), *facts, *plan.summaries])
     replies = store.by_id(Reply, "replies", {*echoes, *(reply.id for reply in plan.replies)})
     return replace(plan, replies=replies)
 
@@ -99,7 +180,11 @@ def _drawing_on(store: Store, memory_ids: Collection[str]) -> list[str]:
 def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
     """All that holds some words; with `of`, only that person's, and her echoes of it."""
     accounts = None if of is None else store.people().accounts(of)
+    plans = (_plan_words(each, holds, accounts) for each in _with_copies(store))
+    return reduce(Plan.joined, plans)
 
+
+def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) -> Plan:
     def found(table: str, matches: Matcher, *fields: str, own: bool = False) -> list[str]:
         texts = " || char(0) || ".join(f"(body ->> '$.data.{field}')" for field in fields)
         query, mine = f"SELECT id, {texts} FROM {table}", own and accounts is not None
@@ -121,7 +206,8 @@ def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
         # Elsewhere, the same words are her talk with someone else.
         places = {message.key for message in store.by_id(Message, "messages", message_ids)}
         theirs = set(map(private, accounts))
-        sources = {*message_ids, *plan_messages(store, message_ids, facts=facts).facts}
+        taught = _assertions(store, "message_id", message_ids)
+        sources = {*message_ids, *facts, *(fact.id for fact in taught)}
         replies = [
             r
             for r in replies
@@ -137,12 +223,17 @@ def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> Plan:
     if accounts is None or OWNER in accounts:
         sights = store.rows("SELECT id, words FROM perception WHERE words != ''")
         inner += [row for row in sights if holds(row[1])]
-    return replace(plan, inner=[row[0] for row in inner])
+    return _sparing(store, replace(plan, inner=[row[0] for row in inner]), holds)
 
 
 def plan_person(store: Store, person: str) -> Plan:
     """All that someone said, and her echoes of it."""
-    accounts = store.people().accounts(person)
+    accounts, is_young = store.people().accounts(person), Household(store).is_young(person)
+    plans = (_plan_person(each, accounts, is_young=is_young) for each in _with_copies(store))
+    return reduce(Plan.joined, plans)
+
+
+def _plan_person(store: Store, accounts: Collection[str], *, is_young: bool) -> Plan:
     message_ids = _ids(store, f"SELECT id FROM messages WHERE account {_AMONG}", accounts)
     facts = _ids(store, f"SELECT id FROM assertions WHERE account {_AMONG}", accounts)
     summaries = _ids(
@@ -160,7 +251,7 @@ def plan_person(store: Store, person: str) -> Plan:
     )
     plan = plan_messages(store, message_ids, replies=to_them, facts=facts, summaries=summaries)
     # Kid mode follows links, so a child's "forget everything" must not undo them.
-    spared = " AND type != 'link'" * Household(store).is_young(person)
+    spared = " AND type != 'link'" if is_young else ""
     commands = _ids(store, f"SELECT id FROM commands WHERE subject {_AMONG}{spared}", subjects)
     inner = store.rows(
         f"SELECT id FROM mind WHERE account {_AMONG} OR audience {_AMONG}", _json(subjects) * 2
@@ -197,10 +288,20 @@ def plan_messages(
     replies = (*replies, *store.by_id(Reply, "replies", offers + timed))
     return Plan(
         store.by_id(Message, "messages", message_ids),
-        list({reply.id: reply for reply in (*store.replies_to(message_ids), *replies)}.values()),
-        sorted({*facts, *caused}),
+        list({reply.id: reply for reply in (*store.takes_of(message_ids), *replies)}.values()),
+        _assertions(store, "id", {*facts, *caused}),
         sorted({*episodes, *_ids(store, users, episodes)}),
     )
+
+
+def _with_copies(store: Store) -> list[Store]:
+    """Talk that a restore took back is in her backups alone."""
+    return [store, *filter(None, [store.only_in_copies()])]
+
+
+def _assertions(store: Store, column: str, among: Iterable[str]) -> list[Event[Assertion]]:
+    query = f"SELECT body FROM assertions WHERE {column} {_AMONG} ORDER BY rowid"
+    return store.events(Assertion, query, _json(among))
 
 
 def _content(text: str) -> list[str]:

@@ -7,12 +7,14 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from hexflow.memory.actions import actions_for
 from hexflow.memory.people import Scope
 from hexflow.memory.store import Store
 from hexflow.mind.inner import beliefs, mood, opinions, planning, relationships, selfhood
 from hexflow.mind.inner.ledger import E, Ledger
 from hexflow.mind.inner.stepping import first_step, step_id
 from hexflow.mind.inner.style import style_of
+from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.event import Event
 from hexflow.schemas.inner import (
     Belief,
@@ -58,6 +60,20 @@ def has_step(store: Store, input_id: str) -> bool:
 def written_for(store: Store, input_id: str, kind: type[E]) -> list[E]:
     query = "SELECT body FROM mind WHERE input_id = ? AND type = ? ORDER BY rowid"
     return [event.data for event in store.events(kind, query, (input_id, kind.TYPE))]
+
+
+def plans_of(store: Store, message_id: str) -> list[Plan]:
+    """The plans that a message made, as they now stand, over or not."""
+    query = (
+        "SELECT body FROM mind WHERE id IN (SELECT id FROM mind_now WHERE type = :type "
+        "AND subject IN (SELECT subject FROM mind_sources JOIN mind USING (id) "
+        "WHERE source_id = :id AND type = :type))"
+    )
+    # Her mind may not have taken these up yet. They are read first, in case it does so meanwhile.
+    steps = (step for step in actions_for(store, message_id) if not has_step(store, step.id))
+    waiting = [step.data.plan for step in steps if isinstance(step.data, Scheduled)]
+    taken = [e.data for e in store.events(Plan, query, {"type": Plan.TYPE, "id": message_id})]
+    return list({plan.subject: plan for plan in (*taken, *waiting)}.values())
 
 
 def monologue(store: Store, limit: int) -> list[Event[Reflection]]:

@@ -7,7 +7,8 @@ from hexflow.memory.facts import fact_records
 from hexflow.memory.store import Store
 from hexflow.schemas.actions import Action, Knowledge, SkillValue
 from hexflow.schemas.inner import Entry
-from hexflow.schemas.talk import Message
+from hexflow.schemas.learned import Summary
+from hexflow.schemas.talk import Message, Reply
 
 _THEIRS = "account IN (SELECT value FROM json_each(?))"
 
@@ -19,11 +20,20 @@ def own_data(store: Store, account: str) -> dict[str, Any]:
     messages = store.events(
         Message, f"SELECT body FROM messages WHERE {_THEIRS} ORDER BY at, rowid", among
     )
-    replies = store.replies_to([message.id for message in messages])
+    replies = store.takes_of([message.id for message in messages])
     kept = f"SELECT body FROM actions WHERE {_THEIRS} AND type IN (?, ?) ORDER BY at"
     notes = store.events(Action, kept, (*among, Knowledge.TYPE, SkillValue.TYPE))
     held = f"SELECT id FROM mind_now WHERE {_THEIRS} AND NOT over"
     entries = store.events(Entry, f"SELECT body FROM mind WHERE id IN ({held})", among)
+    summaries = store.events(
+        Summary,
+        "SELECT body FROM summaries WHERE json_array_length(body, '$.data.accounts') "
+        "AND NOT EXISTS (SELECT 1 FROM json_each(body, '$.data.accounts') "
+        "WHERE value NOT IN (SELECT value FROM json_each(?))) ORDER BY at, rowid",
+        among,
+    )
+    unasked = "SELECT body FROM replies WHERE body ->> '$.data.recipient' IN "
+    replies += store.events(Reply, f"{unasked} (SELECT value FROM json_each(?))", among)
     return {
         "accounts": [{"account": each, "agreed": store.consent(each)} for each in accounts],
         "messages": [
@@ -35,6 +45,10 @@ def own_data(store: Store, account: str) -> dict[str, Any]:
             for each in sorted(replies, key=lambda reply: reply.time)
         ],
         "facts": fact_records(store, [people.person(account)], past=True),
+        "summaries": [
+            {"time": each.time.isoformat(), "conversation": each.key, "text": each.data.text}
+            for each in summaries
+        ],
         "notes": [{"time": each.time.isoformat(), "text": each.data.words} for each in notes],
         "mind": [{"type": each.data.TYPE} | each.data.model_dump(mode="json") for each in entries],
     }

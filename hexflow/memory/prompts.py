@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from hexflow.memory.corrections import Corrections, corrections_in
 from hexflow.memory.store import Store
 from hexflow.mind.persona import Turn
 from hexflow.mind.tokens import clipped
@@ -98,10 +99,13 @@ def rebuilt(
         return tuple(Line(_worded(line, texts)) for line in recorded)
 
     places = range(record.place + len(record.turns))
-    *past, last = (_exchange(store, turns.get(place), lines) for place in places)
-    window = Window(tuple(past), head=(Line(ERASED),) if head is None else lines(head))
-    prompt = window.prompt(Frame(opening, 0, 0, 0), last.turn)
-    is_exact = digest(prompt) == reply.data.trace.prompt_hash
+    opened = (Line(ERASED),) if head is None else lines(head)
+    # The prompt may be from before a correction, or from after it.
+    for corrections in (corrections_in(store), Corrections({})):
+        *past, last = (_exchange(store, turns.get(n), lines, corrections) for n in places)
+        prompt = Window(tuple(past), head=opened).prompt(Frame(opening, 0, 0, 0), last.turn)
+        if is_exact := digest(prompt) == reply.data.trace.prompt_hash:
+            break
     has_erasures = not is_exact and any(ERASED in turn["content"] for turn in prompt)
     return Rebuilt(prompt, is_exact, has_erasures, bool(opening))
 
@@ -110,10 +114,12 @@ def _exchange(
     store: Store,
     turn: TurnRecord | None,
     lines: Callable[[Iterable[LineRecord]], tuple[Line, ...]],
+    corrections: Corrections,
 ) -> Exchange:
     if turn is None:
         return Exchange(ERASED, ERASED)
-    stored = {each.id: each for each in store.by_id(Message, "messages", turn.messages)}
+    messages = corrections.applied_to(store.by_id(Message, "messages", turn.messages))
+    stored = {each.id: each for each in messages}
     said = spoken([stored[id_] for id_ in turn.messages if id_ in stored])
     said = clipped(said, turn.most_tokens) if turn.most_tokens else said
     if missing := [id_ for id_ in turn.messages if id_ not in stored]:
@@ -121,13 +127,20 @@ def _exchange(
         said = (
             f"{ERASED if store.rows(query, (json.dumps(missing),)) else NOT_KEPT}\n{said}".strip()
         )
-    replies = store.replies_to(turn.messages)
+    replies = corrections.applied_to(store.replies_to(turn.messages))
     return Exchange(said, replies[0].data.written if replies else ERASED, note=lines(turn.note))
 
 
 def _texts(store: Store, lines: Iterable[Line | LineRecord]) -> dict[str, str]:
     ids = sorted({source for line in lines for source in line.sources})
-    return dict(store.rows(_TEXTS, {"ids": json.dumps(ids)})) if ids else {}
+    if not ids:
+        return {}
+    # A corrected value is quoted from the end of its text, so that no record holds it.
+    mistakes = corrections_in(store).mistakes
+    return {
+        id_: "\n".join([text, *(each.instead for each in mistakes.get(id_, ()))])
+        for id_, text in store.rows(_TEXTS, {"ids": json.dumps(ids)})
+    }
 
 
 def _recorded(line: Line, texts: Mapping[str, str]) -> LineRecord:

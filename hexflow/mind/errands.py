@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from unicodedata import category
 
 from hexflow.mind.inner.requests import Request, request_in
+from hexflow.mind.matching import Matcher, folded, whole_words
 
 _LEAD = r"(?:(?:hey|ok|okay|oh|actually|wait|please|hex|(?:can|could|will) you),? )*"
 _TAIL = r"(?:,? (?:please|hex|thanks|ok|okay))*[.!? ]*"
@@ -41,8 +43,15 @@ class Forget:
 
     @property
     def keywords(self) -> list[str]:
-        said = re.findall(r"[\w']+", self.words or "")
-        return [word.removesuffix("'s") for word in said if word not in _FILLER]
+        # Many scripts write their vowels as marks, which are no word characters to `re`.
+        kept = (c if c == "'" or category(c)[0] in "LNM" else " " for c in folded(self.words or ""))
+        said = (word.strip("'") for word in "".join(kept).split())
+        return [word.removesuffix("'s") for word in said if word and word not in _FILLER]
+
+    def holds(self) -> Matcher:
+        """Finds a text that has every keyword."""
+        matchers = [whole_words(word) for word in self.keywords]
+        return lambda text: all(holds(text) for holds in matchers)
 
 
 @dataclass(frozen=True)

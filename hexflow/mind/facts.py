@@ -92,7 +92,7 @@ def _message(event: Event[Assertion]) -> tuple[datetime, tuple[str, ...]]:
 def _place(event: Event[Assertion]) -> tuple[object, ...]:
     # Ids are hashes, so within a message they come last: what is said there decides.
     said = event.data
-    within = (-_TRUST[said.reader], not said.retracts, said.slot, not said.value, said.value)
+    within = (said.reader == "llm", not said.retracts, said.slot, not said.value, said.value)
     return *_message(event), *within, said.text, event.id
 
 

@@ -66,6 +66,15 @@ class Erasure(Payload):
     answered: tuple[str, ...] = Field(
         default=(), description="Messages that stay, and are not owed again for the erased reply."
     )
+    outlived: tuple[str, ...] = Field(
+        default=(), description="Messages in `ids` whose facts and plans stay, unless named too."
+    )
+    successors: tuple[str, ...] = Field(
+        default=(), description="Events that take the place of some in `ids`, such as a correction."
+    )
+    likenesses: tuple[str, ...] = Field(
+        default=(), description="Hashes by which an import knows the messages in another spelling."
+    )
 
 
 class DeadLetter(Payload):

@@ -42,6 +42,15 @@ class Claim(Frozen):
     evidence: str = Field(description="The words of the message that say so.")
 
 
+class Mistake(Frozen):
+    """Words of a message, a summary or a reply's `written` that a correction has shown wrong."""
+
+    event_id: str
+    start: int
+    end: int
+    instead: Text = Field(description="What the language model is given in their place.")
+
+
 class Assertion(Claim, Placed, Payload):
     """A claim made by the message in `caused_by`. Facts are folded from assertions."""
 
@@ -51,6 +60,7 @@ class Assertion(Claim, Placed, Payload):
     user: str
     source_id: str
     reader: Reader
+    corrects: tuple[Mistake, ...] = ()
 
 
 class Reviewed(Payload):

@@ -5,7 +5,7 @@ from hexflow.memory.recall.tables import remove_memories
 from hexflow.schemas.actions import Knowledge, SkillValue
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, holds
-from hexflow.schemas.inner import Entry, Thought, Timer
+from hexflow.schemas.inner import Entry, Plan, Thought, Timer
 from hexflow.schemas.learned import Assertion, Summary
 from hexflow.schemas.talk import Reply
 from hexflow.schemas.topics import (
@@ -26,14 +26,22 @@ from hexflow.schemas.topics import (
     topic_of,
 )
 from hexflow.sinks import actions, inner
+from hexflow.sinks.takes import recount
+
+_HOLDERS_BUT_PLANS = (
+    "SELECT id FROM mind_sources JOIN mind USING (id) WHERE source_id = ? AND type != ?"
+)
 
 
 def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
+    outlived = frozenset(event.data.outlived)
+    likenesses = [(likeness,) for likeness in event.data.likenesses]
+    db.executemany("INSERT OR IGNORE INTO erased (id) VALUES (?)", likenesses)
     for event_id in event.data.ids:
         db.execute(
             "INSERT INTO erased (id, expired) VALUES (?, ?) "
             "ON CONFLICT DO UPDATE SET expired = expired AND excluded.expired",
-            (event_id, event.data.expired),
+            (event_id, event.data.expired or event_id in outlived),
         )
         _erase_message(db, event_id)
         _erase_reply(db, event_id)
@@ -44,9 +52,13 @@ def apply_erasure(db: Connection, event: Event[Erasure]) -> None:
             _bury(db, event_id, PERCEPTION)
         if not event.data.expired:
             _erase_assertions(db, "id", event_id)
-            _erase_assertions(db, "message_id", event_id)
             _erase_summary(db, event_id)
-            _erase_inner(db, event_id)
+            if event_id in outlived:
+                for (holder,) in db.execute(_HOLDERS_BUT_PLANS, (event_id, Plan.TYPE)).fetchall():
+                    _erase_inner(db, holder)
+            else:
+                _erase_assertions(db, "message_id", event_id)
+                _erase_inner(db, event_id)
     _settle(db, event.data.answered)
     db.execute(
         "DELETE FROM names WHERE NOT EXISTS (SELECT 1 FROM messages WHERE account = names.account) "
@@ -85,7 +97,8 @@ def _erase_message(db: Connection, message_id: str) -> None:
     for table, topic in (("sentiment", SENTIMENT), ("reviews", FACTS)):
         for effect_id in _deleted(db, table, "message_id", message_id):
             _bury(db, effect_id, topic)
-    for reply_id in _deleted(db, "answers", "message_id", message_id, "reply_id"):
+    db.execute("DELETE FROM answers WHERE message_id = ?", (message_id,))
+    for reply_id in _deleted(db, "takes", "message_id", message_id, "reply_id"):
         _erase_reply(db, reply_id)
 
 
@@ -94,6 +107,9 @@ def _erase_reply(db: Connection, reply_id: str) -> None:
         _bury(db, reply_id, REPLIES)
         # The receipts for the parts that it was posted in.
         _erase_commands(db, "key", reply_id)
+        _erase_commands(db, "subject", reply_id)
+        recount(db, reply_id)
+        db.execute("DELETE FROM takes WHERE reply_id = ?", (reply_id,))
     for delivery_id in _deleted(db, "deliveries", "reply_id", reply_id):
         _bury(db, delivery_id, DELIVERIES)
 

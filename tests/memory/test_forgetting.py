@@ -40,6 +40,26 @@ async def forget(hex, words, **whose):
         ("Don", "I don’t drive", False),
         ("राम", "रामायण पढ़ी", False),
         ("%", "a wildcard?", False),
+        ("istanbul", "İstanbul'da", True),
+        ("İstanbul", "ISTANBUL’DA", True),
+        ("diyarbakir", "Diyarbakır", True),
+        ("cafe", "cafe\u0301", True),
+        ("café", "the CAFE", True),
+        ("lodz tromso", "Łódź Tromsø", True),
+        ("office", "oﬃce", True),
+        ("oeuvre", "Œuvre", True),
+        ("oslo", "Ｏｓｌｏ", True),
+        ("o'brien", "Oʼbrien", True),
+        ("o'brien", "O´Brien", True),
+        ("jean-luc", "Jean‑Luc", True),
+        ("marmalade", "mar\u00adma\u00adlade", True),
+        ("acme", "Acme™", True),
+        ("οδος", "ΟΔΌΣ", True),
+        ("محمد", "مُحَمَّد", True),
+        ("ёлка", "Елка", True),
+        ("мой", "мои", False),
+        ("か", "が", False),
+        ("caf", "café", False),
     ],
 )
 def test_whole_words_in_any_case(words, text, found):
@@ -160,7 +180,7 @@ async def test_a_person_corrects_and_deletes_their_facts(hex):
     await hex.engine.hub.erase((await desk.plan(plums)).erasure())
 
     assert known(hex) == ["works at the museum", "lives in Oslo"]
-    assert texts(hex, "messages") == ["I live in Oslo.", "I work at the museum"]
+    assert texts(hex, "messages") == ["I work at the bakery.", "I live in Oslo."]
 
 
 async def test_a_retention_period_takes_old_messages_and_spares_pins_and_facts(hex):

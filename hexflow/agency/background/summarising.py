@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from hexflow.agency.pool import Pool
 from hexflow.errors import HexflowError, StorageError
 from hexflow.log.interface import Log
+from hexflow.memory.corrections import Corrections, corrections_in
 from hexflow.memory.store import Store
 from hexflow.mind.summaries import QUIET_SECONDS, SUMMARY_SCHEMA, Moment, episodes, summary_prompt
 from hexflow.mind.tokens import clipped
@@ -110,8 +111,9 @@ class Summaries:
             sources = await asyncio.to_thread(self._store.by_id, Summary, "summaries", due.ids)
         if len(sources) < len(due.ids):
             return None
+        corrections = await asyncio.to_thread(corrections_in, self._store)
         try:
-            text = await self._write([_line(source.data) for source in sources])
+            text = await self._write([_line(source, corrections) for source in sources])
         except Exception as error:
             if isinstance(error, ModelDown):
                 self._failures += error.status == 500
@@ -146,10 +148,11 @@ class Summaries:
         return clipped(" ".join(text.split()), _ANSWER_TOKENS)
 
 
-def _line(source: Message | Summary) -> str:
-    if isinstance(source, Summary):
-        return source.text
-    return f"{'The user' if source.user == OWNER else source.user}: {source.text}"
+def _line(source: Event[Message] | Event[Summary], corrections: Corrections) -> str:
+    said, text = source.data, corrections.mended(source.id, source.data.text)
+    if isinstance(said, Summary):
+        return text
+    return f"{'The user' if said.user == OWNER else said.user}: {text}"
 
 
 def _accounts(source: Message | Summary) -> tuple[str, ...]:

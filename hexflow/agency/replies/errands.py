@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from hexflow.agency.replies.reminding import answer_request
@@ -12,14 +12,15 @@ from hexflow.memory.forgetting import (
     plan_messages,
     plan_person,
     plan_words,
+    stand_ins,
+    unreached_note,
     with_echoes,
 )
 from hexflow.memory.inner import has_step
 from hexflow.memory.store import Store
 from hexflow.mind.errands import Errand, Forget, PinThat, Verdict, errand_in
 from hexflow.mind.inner.requests import GiveTime, Request
-from hexflow.mind.matching import whole_words
-from hexflow.schemas.control import Erasure, Pin
+from hexflow.schemas.control import Pin
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.inner import Nature
 from hexflow.schemas.talk import Message, Reply, is_private
@@ -28,6 +29,7 @@ from hexflow.schemas.topics import COMMANDS, FACTS, MESSAGES, REPLIES
 _OFFER_LASTS = timedelta(minutes=15)
 _LOOKED_BACK = 50
 _QUOTED = 80
+_NAMED = 5
 _MIND_SECONDS = 15
 _MIND_AWAY = "I've got that, but can't confirm it yet. Ask me to list your reminders later."
 _NOTHING = "I can't find that in anything you told me, so I've erased nothing."
@@ -73,10 +75,7 @@ class Errands:
             case Forget() if errand.is_everything:
                 return self._offer(message, plan_person(self._store, message.data.account))
             case Forget():
-                holds = [whole_words(word) for word in errand.keywords]
-                plan = plan_words(
-                    self._store, lambda text: all(h(text) for h in holds), of=message.data.account
-                )
+                plan = plan_words(self._store, errand.holds(), of=message.data.account)
                 return self._offer(message, plan)
         return None
 
@@ -101,16 +100,28 @@ class Errands:
         ):
             text = " ".join(last.text.split())
             what = f'"{text[:_QUOTED]}{"…" * (len(text) > _QUOTED)}"'
+        heard = [
+            fact
+            for fact in plan.facts
+            if is_private(request.data.audience) or fact.data.audience == request.data.audience
+        ]
+        named = Plan(facts=heard).lost()
+        if more := len(plan.lost()) - len(named[:_NAMED]):
+            named = [
+                *named[:_NAMED],
+                f"{more} more" if named else f"{more} that you told me elsewhere",
+            ]
+        lost = f" These facts go: {'; '.join(named)}." if named else ""
         how = "Say" if is_private(request.data.audience) else "Reply to me with"
         return Done(
-            f"Forget {what}, and what I learned and answered? {how} yes and it's gone for good.",
+            f"Forget {what}, and what I answered?{lost} {how} yes and it's gone for good.",
             offers_to_erase=plan.erasure().ids,
         )
 
     def _decide(
         self, message: Event[Message], request: Event[Message], *, yes: bool
     ) -> Done | None:
-        offers = [r for r in self._store.replies_to([request.id]) if r.data.offers_to_erase]
+        offers = [r for r in self._store.takes_of([request.id]) if r.data.offers_to_erase]
         if not offers or message.time - request.time > _OFFER_LASTS:
             return None
         if not yes:
@@ -118,7 +129,17 @@ class Errands:
         # The request and the offer hold the words too.
         ids = (*offers[0].data.offers_to_erase, request.id)
         replies = self._store.by_id(Reply, "replies", ids)
-        plan = with_echoes(self._store, plan_messages(self._store, ids, replies=replies))
-        erasure = plan.erasure()
-        whole = Erasure(ids=tuple(sorted({*ids, *erasure.ids})), answered=erasure.answered)
-        return Done("Gone. I couldn't tell you what it was.", [message.causes(whole)])
+        plan = plan_messages(self._store, ids, replies=replies)
+        asked = errand_in(request.data.text)
+        if isinstance(asked, Forget) and asked.words and not asked.is_everything:
+            # The offer holds only ids, and so not which facts were to stay.
+            found = plan_words(self._store, asked.holds(), of=request.data.account)
+            plan = replace(plan, facts=found.facts, spared=found.spared, quoting=found.quoting)
+        erasure = with_echoes(self._store, plan).erasure()
+        whole = erasure.model_copy(update={"ids": tuple(sorted({*ids, *erasure.ids}))})
+        said = message.data
+        note = unreached_note(self._store, said.account) if is_private(said.audience) else ""
+        return Done(
+            f"Gone. I couldn't tell you what it was.{note}",
+            [message.causes(whole), *stand_ins(self._store, whole)],
+        )

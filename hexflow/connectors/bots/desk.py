@@ -2,25 +2,29 @@
 
 import asyncio
 import re
-from functools import partial
 
+from hexflow.connectors.bots.correcting import correction
 from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
 from hexflow.memory.forgetting import (
     Plan,
-    plan_messages,
+    plan_fact,
     plan_person,
     plan_words,
-    with_echoes,
+    stand_ins,
+    unreached_note,
 )
 from hexflow.mind.facts import Fact, fold
 from hexflow.mind.matching import whole_words
-from hexflow.schemas.control import Erasure, command_event
-from hexflow.schemas.learned import Claim, asserted
-from hexflow.schemas.talk import arrival_id, local_message, message_event
-from hexflow.schemas.topics import COMMANDS, FACTS, HISTORY, MESSAGES, REPLIES, SUMMARIES
-from hexflow.senses.facts.rules import read_claims
+from hexflow.mind.safety.ages import states_minority
+from hexflow.schemas.control import command_event
+from hexflow.schemas.household import HOUSEHOLD, Minor
+from hexflow.schemas.topics import COMMANDS, FACTS, HISTORY, MESSAGES, MIND, REPLIES, SUMMARIES
+from hexflow.senses.facts.slots import AGE
 
+_READ = (MESSAGES, HISTORY, REPLIES, FACTS, SUMMARIES, MIND, COMMANDS)
+_NAMED = 10
+_LONGEST_NAME = 100
 EVERYTHING = "everything"
 
 
@@ -36,42 +40,32 @@ class Desk:
 
     async def plan(self, what: str) -> Plan:
         """What would go for a fact's tag; for some words; or for `everything`."""
-        await self._hub.caught_up(MESSAGES, HISTORY, REPLIES, FACTS, SUMMARIES, COMMANDS)
+        await self._hub.caught_up(*_READ)
         if what.strip().lower() == EVERYTHING:
             return await asyncio.to_thread(plan_person, self._store, self._account)
         if re.fullmatch(r"#[0-9a-f]+", what.strip()):
-            fact = await self._fact(what)
-            plan = partial(plan_messages, self._store, fact.message_ids, facts=fact.assertion_ids)
-            return await asyncio.to_thread(lambda: with_echoes(self._store, plan()))
+            return await asyncio.to_thread(plan_fact, self._store, await self._fact(what))
         return await asyncio.to_thread(plan_words, self._store, whole_words(what), of=self._account)
 
+    async def forget(self, what: str) -> str:
+        """It is planned afresh, since more may have been said while the question stood."""
+        erasure = (await self.plan(what)).erasure()
+        await self._hub.erase(erasure, *await asyncio.to_thread(stand_ins, self._store, erasure))
+        return "Gone." + await asyncio.to_thread(unreached_note, self._store, self._account)
+
     async def correct(self, tag: str, text: str) -> str:
-        """Put a statement in a fact's place. The old one was never true, so it goes whole."""
+        """Give a fact its right value. The old one was never true, so it does not become past."""
+        await self._hub.caught_up(*_READ)
         fact = await self._fact(tag)
-        if not text.strip():
-            raise UsageError("Say what is true instead, such as: I work at the museum.")
-        said = local_message(
-            source="correction",
-            source_id=arrival_id(),
-            user=self._store.names().get(self._store.people().person(self._account), self._account),
-            account=self._account,
-            text=text,
+        done = await asyncio.to_thread(
+            correction, self._store, self._account, fact, text, self._hub.now()
         )
-        now = self._hub.now()
-        message = message_event(said.model_copy(update={"addressed": False}), at=now)
-        claims = read_claims(said.text, at=now) or [_as_given(fact, said.text)]
-        # The messages, and their summaries, would go on saying it. Whatever else they taught stays.
-        sources = await asyncio.to_thread(plan_messages, self._store, fact.message_ids)
-        wrong_words = sources.expiry()
-        await self._hub.submit(
-            command_event(
-                Erasure(ids=(*fact.assertion_ids, *sources.summaries)), key="erasures", at=now
-            ),
-            command_event(wrong_words, key="erasures", at=now),
-            message,
-            *(asserted(message, claim, reader="person") for claim in claims),
-        )
-        return f"Was: {fact.text}. Now: {'; '.join(claim.text for claim in claims)}."
+        ages = (f"I am {c.value} years old" for c in done.claims if c.slot == AGE.name)
+        minor = command_event(Minor(account=self._account), key=HOUSEHOLD, at=self._hub.now())
+        stated = [minor] if any(map(states_minority, (text, *ages))) else []
+        await self._hub.erase(done.erasure, *done.events, *stated)
+        told = (f"no longer {c.text}" if c.retracts else c.text for c in done.claims)
+        return f"Was: {fact.text}. Now: {'; '.join(told)}."
 
     async def _facts(self) -> list[Fact]:
         await self._hub.caught_up(FACTS, COMMANDS)
@@ -90,13 +84,9 @@ def _tag(fact: Fact) -> str:
     return f"#{fact.id[:6]}"
 
 
-def _as_given(fact: Fact, text: str) -> Claim:
-    return Claim(
-        type=fact.type,
-        text=f'says "{text}"',
-        slot=fact.slot,
-        value=text.casefold(),
-        confidence=1,
-        importance=fact.importance,
-        evidence=text,
-    )
+def question_about(plan: Plan, service: str) -> str:
+    lost = [text[:_LONGEST_NAME] for text in plan.lost()]
+    if len(lost) > _NAMED:
+        lost = [*lost[:_NAMED], f"{len(lost) - _NAMED} more"]
+    facts = f" These facts go: {'; '.join(lost)}." if lost else ""
+    return f"Erase {plan.summary()} for good?{facts} {service} keeps its own copies."

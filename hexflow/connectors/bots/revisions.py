@@ -3,14 +3,30 @@
 import asyncio
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 
+from hexflow.connectors.bots.correcting import after_edit
 from hexflow.connectors.hub import Hub
 from hexflow.memory.forgetting import plan_messages
-from hexflow.schemas.control import Erasure
-from hexflow.schemas.event import Event, derive_id
+from hexflow.memory.inner import ledger_of, plans_of
+from hexflow.mind.inner.amending import amended, asks_anew, timed_by
+from hexflow.mind.inner.planning import local
+from hexflow.schemas.actions import Scheduled
+from hexflow.schemas.control import Erasure, Pin
+from hexflow.schemas.event import Event, Payload, derive_id
+from hexflow.schemas.inner import Contact, Nature, Plan
 from hexflow.schemas.talk import Message, Reply, message_event
-from hexflow.schemas.topics import COMMANDS, DELIVERIES, FACTS, MESSAGES, REPLIES, SUMMARIES
+from hexflow.schemas.topics import (
+    ACTIONS,
+    COMMANDS,
+    DELIVERIES,
+    FACTS,
+    MESSAGES,
+    MIND,
+    REPLIES,
+    SUMMARIES,
+)
 
 _EDITED = "@"
 _CUE = f"{_EDITED}cue"
@@ -58,7 +74,8 @@ async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> li
 async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> list[str]:
     """Put the new words in the place of the old. Gives the ids of the versions that went.
 
-    Her reply goes from memory with the old words. She answers again only if she had not yet.
+    Her reply goes from memory with the old words. Its pin and its plans stay. She answers
+    again only if she had not yet, or if the new words ask for something.
     """
     said = edited.data
     kept = [v for v in await versions(hub, edited.key, [said.source_id]) if not is_cue(v)]
@@ -67,15 +84,46 @@ async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> list[str]:
     if not kept or said.text == kept[-1].data.text or source_id == kept[-1].data.source_id:
         return []
     old, ids = kept[-1], [version.id for version in kept]
+    await hub.caught_up(ACTIONS, MIND)
+    made = await asyncio.to_thread(plans_of, hub.store, old.id)
+    is_owed = old.data.addressed and await hub.reply_to(old.id) is None
+    is_for_her = old.data.addressed or said.addressed or bool(made)
     changes = {
         "source_id": source_id,
-        "addressed": old.data.addressed and await hub.reply_to(old.id) is None,
+        "addressed": is_owed or (is_for_her and asks_anew(old.data.text, said.text, made)),
         "keep": old.data.keep and said.keep,
         "audience": old.data.audience,
     }
     new = message_event(said.model_copy(update=changes), at=old.time)
-    await hub.erase(await _erasure(hub, ids), new)
+    events: list[Event[Payload]] = [new]
+    if hub.store.rows("SELECT 1 FROM pins WHERE message_id = ?", (old.id,)):
+        events.append(new.causes(Pin(message_id=new.id)))
+    # Her mind makes the plans of a message that she has yet to answer.
+    if is_for_her and new.data.keep and not new.data.addressed:
+        events += await asyncio.to_thread(_replanned, hub, old, new, made)
+    erasure = await _erasure(hub, ids)
+    wrong, right = await asyncio.to_thread(after_edit, hub.store, old, new)
+    events += right
+    named = {"ids": (*erasure.ids, *wrong), "successors": tuple(event.id for event in events)}
+    await hub.erase(erasure.model_copy(update=named), *events)
     return ids
+
+
+def _replanned(
+    hub: Hub, old: Event[Message], new: Event[Message], made: list[Plan]
+) -> list[Event[Scheduled]]:
+    ledger, said = ledger_of(hub.store), new.data
+    nature = ledger.one(Nature)
+    if nature is None or "initiative" not in nature.systems:
+        return []
+    then = local(old.time, ledger.one(Contact, account=said.account) or Contact(), nature)
+    made = made or timed_by(old, ledger.all(Plan, account=said.account), then)
+    events = []
+    for plan in amended(old, new, made, then, hub.now()):
+        step = Scheduled(account=said.account, audience=said.audience, plan=plan)
+        causes = tuple(dict.fromkeys([new.id, *plan.sources]))
+        events.append(replace(new.causes(step, plan.subject), caused_by=causes))
+    return events
 
 
 async def versions(

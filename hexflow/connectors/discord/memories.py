@@ -6,7 +6,7 @@ from typing import Self
 import discord
 from discord import app_commands
 
-from hexflow.connectors.bots.desk import Desk
+from hexflow.connectors.bots.desk import Desk, question_about
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.interactions import answer_privately, shown
 from hexflow.connectors.discord.names import account_of
@@ -40,16 +40,15 @@ def add_memory_commands(tree: app_commands.CommandTree[discord.Client], hub: Hub
             if not plan.erasure().ids:
                 await interaction.followup.send("Nothing of yours matches.", ephemeral=True)
                 return
-            question = f"Erase {plan.summary()} for good? Discord keeps its own copies."
+            question = discord.utils.escape_markdown(question_about(plan, "Discord"))
             await interaction.followup.send(
-                question, view=_Confirm(hub, desk(interaction), what), ephemeral=True
+                question, view=_Confirm(desk(interaction), what), ephemeral=True
             )
 
 
 class _Confirm(discord.ui.View):
-    def __init__(self, hub: Hub, desk: Desk, what: str) -> None:
+    def __init__(self, desk: Desk, what: str) -> None:
         super().__init__(timeout=600)
-        self._hub = hub
         self._desk = desk
         self._what = what
 
@@ -58,8 +57,7 @@ class _Confirm(discord.ui.View):
         await answer_privately(interaction, self._erased())
 
     async def _erased(self) -> str:
-        await self._hub.erase((await self._desk.plan(self._what)).erasure())
-        return "Gone."
+        return discord.utils.escape_markdown(await self._desk.forget(self._what))
 
 
 async def _listed(desk: Desk) -> str:

@@ -13,6 +13,20 @@ from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import Message, message_event
 
 
+def content_of(written: datetime, account: str, text: str) -> str:
+    return derive_id(instant(written), account, text)
+
+
+def made_up_id(content: str, earlier: int) -> str:
+    """For a row that has no id, after so many identical ones."""
+    return derive_id(content, str(earlier))
+
+
+def id_in_transcript(event_id: str, account: str, text: str) -> str:
+    """People number each transcript from 1, so an id alone does not name a message."""
+    return derive_id(event_id, account, text)
+
+
 class Identities:
     """What one file has held so far. It spills to a nameless file, and holds only keyed hashes."""
 
@@ -26,17 +40,20 @@ class Identities:
 
     def event(self, message: Message, *, written: datetime, at: datetime) -> Event[Message]:
         """`written` is the time as the file has it, and `at` the same in its author's zone."""
-        content = derive_id(instant(written), message.account, message.text)
+        content = content_of(written, message.account, message.text)
         if not message.source_id.strip():
             _, count = self._note(derive_id(message.conversation, content), content)
-            source_id = derive_id(content, str(count - 1))
+            source_id = made_up_id(content, count - 1)
             return message_event(message.model_copy(update={"source_id": source_id}), at=at)
         event = message_event(message, at=at)
         if message.source == TRANSCRIPT.name:
-            # People number each transcript from 1, so an id alone does not name a message.
-            event = replace(event, id=derive_id(event.id, message.account, message.text))
+            event = replace(event, id=id_in_transcript(event.id, message.account, message.text))
         is_like_first, _ = self._note(event.id, content)
         return event if is_like_first else replace(event, id=derive_id(event.id, content))
+
+    def claim(self, message_id: str) -> bool:
+        """Take a stored message for one of the file's rows. False if another row has it."""
+        return self._note(f"claimed {message_id}", "")[1] == 1
 
     def close(self) -> None:
         self._db.close()

@@ -94,28 +94,50 @@ class Loader:
         summary = Summary(str(export.file.path), export.format.name, export.encoding)
         size = export.file.size
         events = events_in(surveyed, self._owner, summary, lambda done: report(done, size))
+        (last,) = self._engine.ask("last_stored_row")
         try:
-            for batch in _batches(events):
-                if export.format.is_owners:
-                    self.claim(batch[0].data.account, once=True)
-                self._submit(batch, summary)
+            with closing(Identities()) as claims:
+                for batch in _batches(events):
+                    if export.format.is_owners:
+                        self.claim(batch[0].data.account, once=True)
+                    young = self._young(batch, summary)
+                    unseen = young if last is None else self._unseen(young, last, claims)
+                    summary.already_there += len(young) - len(unseen)
+                    self.conversations.update(event.data.conversation for event in young)
+                    self._submit(unseen, summary)
         except BadFile as error:
             summary.fail(error)
         if summary.new >= BATCH:
             self._engine.ask("stored")
         return summary
 
+    def _young(self, batch: list[Event[Message]], summary: Summary) -> list[Event[Message]]:
+        if not self._retention:
+            return batch
+        # The others would be erased at once, and could then never be imported again.
+        young = [event for event in batch if datetime.now(UTC) - event.time < self._retention]
+        self.too_old += len(batch) - len(young)
+        summary.skipped += len(batch) - len(young)
+        return young
+
+    def _unseen(
+        self, batch: list[Event[Message]], last: int, claims: Identities
+    ) -> list[Event[Message]]:
+        """A stored message stands for one row, so a second "ok" in the same minute is new."""
+        rows = [event.as_dict() for event in batch]
+        (found,) = self._engine.ask("row_standings", events=rows, last=last)
+        unknown = []
+        for event, (is_known, twins) in zip(batch, found, strict=True):
+            if is_known:
+                claims.claim(event.id)
+            else:
+                unknown.append((event, twins))
+        return [event for event, twins in unknown if not any(map(claims.claim, twins))]
+
     def _submit(self, batch: list[Event[Message]], summary: Summary) -> None:
-        if self._retention:
-            # They would be erased at once, and could then never be imported again.
-            young = [event for event in batch if datetime.now(UTC) - event.time < self._retention]
-            self.too_old += len(batch) - len(young)
-            summary.skipped += len(batch) - len(young)
-            batch = young
         (new,) = self._engine.ask("import_messages", events=[event.as_dict() for event in batch])
         summary.new += new
         summary.already_there += len(batch) - new
-        self.conversations.update(event.data.conversation for event in batch)
         self._unstored += new
         # Parsing on while the sink works is slower: the two threads fight over one interpreter.
         if self._unstored >= BATCH:

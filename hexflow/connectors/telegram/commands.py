@@ -10,7 +10,7 @@ from contextlib import suppress
 from aiogram import Bot, types
 from aiogram.methods import SendDocument
 
-from hexflow.connectors.bots.desk import Desk
+from hexflow.connectors.bots.desk import Desk, question_about
 from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.tasks import Background
@@ -135,7 +135,7 @@ class Commands:
         button = types.InlineKeyboardButton(text="Erase", callback_data=data)
         return plain(
             Place(user),
-            f"Erase {plan.summary()} for good? Telegram keeps its own copies.",
+            question_about(plan, "Telegram"),
             buttons=types.InlineKeyboardMarkup(inline_keyboard=[[button]]),
         )
 
@@ -144,8 +144,8 @@ class Commands:
         if offered != data or time.monotonic() > until:
             raise UsageError("That question has lapsed. Send /forget again.")
         del self._offers[user]
-        await self._hub.erase((await Desk(self._hub, account_of(user)).plan(what)).erasure())
-        self._courier.outlet(Place(user)).tell("Gone.")
+        outcome = await Desk(self._hub, account_of(user)).forget(what)
+        self._courier.outlet(Place(user)).tell(outcome)
         return ""
 
     async def _send(self, answer: str | Sending, user: types.User, asked: types.Message) -> None:

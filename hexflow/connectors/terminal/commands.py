@@ -7,6 +7,7 @@ from contextlib import suppress
 from hexflow.connectors.terminal.chat import Chat
 from hexflow.connectors.terminal.screen import harmless, one_line
 from hexflow.errors import UsageError
+from hexflow.schemas.talk import OWNER
 
 _COMMAND = re.compile(r"(/[A-Za-z]+)(?:\s+(.*))?", re.S)
 
@@ -57,8 +58,10 @@ def _forget(chat: Chat, what: str) -> None:
         if input(f"Erase {plan['summary']} for good? [y/N] ").strip().lower() in ("y", "yes"):
             # More may have been said while the question stood.
             (plan,) = chat.link.ask("plan_own_erasure", account=chat.account, what=what)
-            chat.link.ask("erase", erasure=plan["erasure"])
+            (done,) = chat.link.ask("erase", erasure=plan["erasure"])
             print("Gone.")
+            for copy in done["unreached"] if chat.account == OWNER else ():
+                print(one_line(f"Out of her reach, and may still hold it: {copy}"))
 
 
 def _recall(chat: Chat, query: str) -> None:

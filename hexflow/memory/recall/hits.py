@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 
 from hexflow.home.database import Connection
+from hexflow.memory.corrections import Corrections
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import LAST_ROW, Store
@@ -58,10 +59,13 @@ def read_found(
         | (scope.parameters() if scope else {}),
     )
     by_number = {number: row for number, *row in rows}
+    # Without a scope it is the owner who looks, and is shown what was said.
+    corrections = Corrections.read(db) if scope else Corrections({})
     found = []
     for number, score, likeness in ranked:
         if number in by_number:
             account, id_, kind, source_id, user, text, time = by_number[number]
+            text = corrections.mended(id_, text)
             hit = Hit(id_, kind, source_id, user, text, datetime.fromisoformat(time), score)
             found.append(Found(hit, account, likeness))
     return found

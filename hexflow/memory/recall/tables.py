@@ -9,6 +9,7 @@ from hexflow.memory.recall.traits import sketch
 from hexflow.mind.words import digests, words
 
 Kind = Literal["message", "fact", "summary"]
+REVISIONS_KEPT = 10_000
 
 RECALL_TABLES = """
 -- A row a memory, under its number, holding the digests of its terms.
@@ -70,6 +71,7 @@ def weigh(db: Connection, memory_id: str, *, pinned: bool) -> None:
     for (text,) in db.execute("SELECT text FROM memories WHERE id = ?", (memory_id,)).fetchall():
         weight = 1.0 if pinned else sketch(text, dict.fromkeys(words(text))).importance
         db.execute("UPDATE memories SET importance = ? WHERE id = ?", (weight, memory_id))
+        _drop_old_revisions(db)
 
 
 def remove_memories(db: Connection, ids: Iterable[str]) -> None:
@@ -80,10 +82,22 @@ def remove_memories(db: Connection, ids: Iterable[str]) -> None:
             db.execute("DELETE FROM vectors WHERE number = ?", (number,))
             db.execute("DELETE FROM unembedded WHERE at = ? AND number = ?", (at, number))
             db.execute("INSERT INTO revisions (number) VALUES (?)", (number,))
+            _drop_old_revisions(db)
 
 
 def revised_since(db: Connection, sequence: int) -> tuple[list[int], int]:
     """The numbers of the memories revised after a sequence number, and the one to ask with next."""
     query = "SELECT sequence, number FROM revisions WHERE sequence > ? ORDER BY sequence"
     rows = db.execute(query, (sequence,)).fetchall()
-    return [number for _, number in rows], rows[-1][0] if rows else sequence
+    if not rows:
+        return [], sequence
+    if rows[0][0] > sequence + 1:
+        # The reader is further behind than the table reaches, so any memory may have changed.
+        (last,) = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'memories'").fetchone()
+        return list(range(1, last + 1)), rows[-1][0]
+    return [number for _, number in rows], rows[-1][0]
+
+
+def _drop_old_revisions(db: Connection) -> None:
+    query = "DELETE FROM revisions WHERE sequence <= (SELECT max(sequence) FROM revisions) - ?"
+    db.execute(query, (REVISIONS_KEPT,))

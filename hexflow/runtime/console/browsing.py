@@ -7,11 +7,12 @@ from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.control import Items
 from hexflow.errors import UsageError
 from hexflow.memory.facts import facts_by_person
-from hexflow.memory.forgetting import plan_messages, with_echoes
+from hexflow.memory.forgetting import plan_fact, plan_messages, with_echoes
 from hexflow.memory.paging import PAGE, Cursor, memories_named, memory_page
 from hexflow.mind.facts import Fact
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.operations.curating import described
+from hexflow.schemas.talk import well_formed
 
 
 class Browsing:
@@ -45,17 +46,18 @@ class Browsing:
         account, fact = await self._fact(id)
         if not fact.current:
             raise UsageError("That fact is past, so it can be forgotten but not edited.")
-        outcome = await Desk(self._engine.hub, account).correct(fact.id, text)
+        outcome = await Desk(self._engine.hub, account).correct(fact.id, well_formed(text))
         await self._engine.settle()
         yield outcome
 
     async def plan_forgetting(self, id: str, is_fact: bool) -> Items:
         await self._engine.settle()
-        store, fact = self._store, (await self._fact(id))[1] if is_fact else None
-        messages = fact.message_ids if fact else (id,)
-        facts = fact.assertion_ids if fact else ()
-        plan = await asyncio.to_thread(plan_messages, store, messages, facts=facts)
-        yield described(await asyncio.to_thread(with_echoes, store, plan))
+        if is_fact:
+            plan = await asyncio.to_thread(plan_fact, self._store, (await self._fact(id))[1])
+        else:
+            plan = await asyncio.to_thread(plan_messages, self._store, [id])
+            plan = await asyncio.to_thread(with_echoes, self._store, plan)
+        yield described(plan)
 
     async def report(self) -> Items:
         await self._engine.settle()

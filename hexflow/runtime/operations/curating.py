@@ -3,21 +3,24 @@
 import asyncio
 import time
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
 from hexflow.agency.background.summarising import due_summaries
 from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.control import Items
+from hexflow.connectors.importers.twins import last_row, standings
 from hexflow.errors import UsageError
-from hexflow.memory.forgetting import Plan, plan_person, plan_words
+from hexflow.memory.forgetting import Plan, plan_person, plan_words, stand_ins
 from hexflow.memory.overview import Period, feelings, listed_memories
+from hexflow.memory.store import Store
 from hexflow.mind.matching import whole_words
 from hexflow.runtime.engine import Engine
-from hexflow.schemas.control import Erasure, Link, Pin, Study, command_event
-from hexflow.schemas.event import Payload
-from hexflow.schemas.talk import OWNER, is_account, named_account, well_formed
+from hexflow.schemas.control import Erasure, Pin, Study, command_event
+from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.talk import OWNER, Message, well_formed
+from hexflow.schemas.topics import COMMANDS, DEAD_LETTERS, HISTORY, MESSAGES, event_from_dict
 
 _PREVIEWED = 20
 
@@ -29,7 +32,10 @@ class Curating:
 
     async def plan_erasure(self, text: str | None, user: str | None) -> Items:
         await self._engine.settle()
-        person = None if user is None else self._person(user)
+        person = None if user is None else _person(self._store, user)
+        if user is not None and person is None:
+            copies = await asyncio.to_thread(self._store.only_in_copies)
+            person = _person(copies, user) if copies else None
         if user is not None and person is None:
             yield described(Plan()) | {"preview": f"Nobody goes by {user}"}
             return
@@ -49,13 +55,15 @@ class Curating:
             planned = Erasure.model_validate(erasure)
         except ValidationError:
             raise UsageError("That is no plan of an erasure. Nothing was erased.") from None
-        await self._engine.hub.erase(planned)
+        await self._engine.hub.erase(
+            planned, *await asyncio.to_thread(stand_ins, self._store, planned)
+        )
         await self._engine.settle()
         await self._engine.scrubbed()
-        yield True
+        yield {"unreached": await asyncio.to_thread(self._store.unreached_copies)}
 
     async def correct(self, account: str, tag: str, text: str) -> Items:
-        yield await Desk(self._engine.hub, account).correct(tag, text)
+        yield await Desk(self._engine.hub, account).correct(tag, well_formed(text))
 
     async def own_facts(self, account: str) -> Items:
         await self._engine.settle()
@@ -74,21 +82,14 @@ class Curating:
         await self._command(Pin(message_id=rows[0][0], pinned=pinned), key=rows[0][1])
         yield True
 
-    async def link(self, account: str, to: str | None) -> Items:
-        await self._engine.settle()
-        account = self._account(account)
-        if account == OWNER and to:
-            account, to = self._account(to), OWNER
-        link = Link(account=account, to=self._account(to) if to else account)
-        await self._command(link, key="links")
-        if to is None:
-            for other in self._store.people().accounts(account) - {account}:
-                if self._store.links().get(other) == account:
-                    await self._command(Link(account=other, to=other), key="links")
-            if others := self._store.people().accounts(account) - {account}:
-                raise UsageError(f"owner.name or a bot's owner_id ties it to {', '.join(others)}.")
-        await asyncio.to_thread(self._engine.note_household)
-        yield link.model_dump()
+    async def last_stored_row(self) -> Items:
+        await self._engine.stored(MESSAGES, HISTORY, COMMANDS)
+        yield await asyncio.to_thread(last_row, self._store)
+
+    async def row_standings(self, events: list[dict[str, Any]], last: int) -> Items:
+        """Which rows of a file are stored already, or forgotten, in any spelling."""
+        rows = [cast(Event[Message], event_from_dict(event)) for event in events]
+        yield await asyncio.to_thread(standings, self._store, rows, last)
 
     async def study(self, conversations: list[str]) -> Items:
         """Have the model read imported conversations, giving what is done and the total."""
@@ -120,7 +121,7 @@ class Curating:
         await self._engine.settle()
         now = self._engine.hub.now()
         start = datetime.fromisoformat(since or f"{now:%Y-%m}-01").replace(tzinfo=now.tzinfo)
-        if person := (self._person(user) if user else OWNER):
+        if person := (OWNER if user is None else _person(self._store, user)):
             accounts = self._store.people().accounts(person)
             for period in await asyncio.to_thread(
                 feelings, self._store, accounts, since=start, by=by
@@ -128,7 +129,11 @@ class Curating:
                 yield period
 
     def _left_to_study(self) -> int:
-        unread = self._store.unstudied_count() if self._engine.settings.facts.enabled else 0
+        letters = (record.event for record in self._engine.log.scan(DEAD_LETTERS, {}))
+        failed = {cause for e in letters if isinstance(e, Event) for cause in e.caused_by}
+        is_on = self._engine.settings.facts.enabled
+        is_reading = is_on and self._store.unstudied(1, besides=failed)
+        unread = self._store.unstudied_count() if is_reading else 0
         summaries = self._engine.summaries
         if summaries is None:
             return unread
@@ -138,26 +143,19 @@ class Curating:
         await self._engine.hub.submit(command_event(command, key=key, at=self._engine.hub.now()))
         await self._engine.settle()
 
-    def _person(self, name: str) -> str | None:
-        persons = self._store.persons_called(well_formed(name))
-        if len(persons) > 1:
-            raise UsageError(f"Several people go by {name}. Name one of: {', '.join(persons)}.")
-        return persons[0] if persons else None
 
-    def _account(self, name: str) -> str:
-        if is_account(name):
-            return well_formed(name)
-        if self._store.rows("SELECT 1 FROM names WHERE account = ?", (named_account(name),)):
-            return named_account(name)
-        if person := self._person(name):
-            return person
-        raise UsageError(f"Nobody goes by {name}. For someone new, write name:{name}.")
+def _person(store: Store, name: str) -> str | None:
+    persons = store.persons_called(well_formed(name))
+    if len(persons) > 1:
+        raise UsageError(f"Several people go by {name}. Name one of: {', '.join(persons)}.")
+    return persons[0] if persons else None
 
 
 def described(plan: Plan) -> dict[str, Any]:
     shown = [f"{m.time:%Y-%m-%d}  {m.data.user}: {m.data.text}" for m in plan.messages[:_PREVIEWED]]
     shown += [f"{r.time:%Y-%m-%d}  her reply: {r.data.text}" for r in plan.replies[:_PREVIEWED]]
-    if (more := len(plan.messages) + len(plan.replies) - len(shown)) > 0:
+    shown += [f"The fact: {text}" for text in plan.lost()[:_PREVIEWED]]
+    if (more := len(plan.messages) + len(plan.replies) + len(plan.lost()) - len(shown)) > 0:
         shown.append(f"and {more:,} more")
     return {
         "erasure": plan.erasure().model_dump(),

@@ -21,6 +21,8 @@ class Imported:
     linked: list = field(default_factory=list)
 
     def ask(self, operation, events=(), account=None, once=False):
+        if operation == "last_stored_row":
+            return [None]
         if operation == "claim_for_owner":
             self.linked.append(account)
         before = len(self.log)

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ask } from "../../engine";
 import { Shown, useAsk } from "../loading";
-import { change } from "../pin";
 
 /** Given what was done, or nothing if the person thought better of it. */
 export type Closed = (outcome: string) => void;
@@ -54,21 +54,21 @@ function Dialog(props: {
 
 export function Edit({ id, was, closed }: { id: string; was: string; closed: Closed }) {
   const [text, setText] = useState("");
-  const act = async () => (await change<string>("correct_fact", { id, text })).join("");
+  const act = async () => (await ask<string>("correct_fact", { id, text })).join("");
   return (
     <Dialog title="Edit a fact" verb="Replace" act={act} closed={closed}>
       <p>
         She holds: <strong>{was}</strong>
       </p>
       <label>
-        What is true, as they would say it
+        The right value, or a sentence as they would say it
         <input
-          placeholder="I work at the museum."
+          placeholder="the museum"
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
         />
       </label>
-      <p class="quiet">The wrong fact is erased, with the messages that taught it.</p>
+      <p class="quiet">Messages stay as they were said. She knows it wherever she knew it.</p>
     </Dialog>
   );
 }
@@ -83,8 +83,10 @@ export function Forget(props: { planner: string; given: object; closed: Closed }
   const planned = useAsk<Plan>(props.planner, props.given);
   const plan = planned.items?.[0];
   async function act() {
-    await change("erase", { erasure: plan?.erasure });
-    return `Forgotten: ${plan?.summary}.`;
+    const [done] = await ask<{ unreached: string[] }>("erase", { erasure: plan?.erasure });
+    const copies = done?.unreached.join("; ");
+    const left = copies ? ` Out of her reach, and may still hold it: ${copies}.` : "";
+    return `Forgotten: ${plan?.summary}.${left}`;
   }
   return (
     <Dialog
@@ -98,8 +100,8 @@ export function Forget(props: { planner: string; given: object; closed: Closed }
           plan?.summary ? (
             <>
               <p>
-                This erases <strong>{plan.summary}</strong>, and cannot be undone. Older backups
-                keep their copy.
+                This erases <strong>{plan.summary}</strong>, and cannot be undone. It goes from her
+                backups too.
               </p>
               {plan.preview && <pre>{plan.preview}</pre>}
             </>

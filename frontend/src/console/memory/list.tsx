@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { ask } from "../../engine";
 import { Shown, useAsk } from "../loading";
-import { change } from "../pin";
 import { Edit, Forget } from "./dialogs";
 
 interface Entry {
@@ -44,7 +44,7 @@ export function List(props: { name: string; given: object; empty: string; words?
   const forget = (planner: string, what: object) =>
     setDialog(<Forget planner={planner} given={what} closed={closed} />);
   const pin = (entry: Entry) =>
-    change("pin", { message_id: entry.id, pinned: !entry.pinned }).then(
+    ask("pin", { message_id: entry.id, pinned: !entry.pinned }).then(
       () => {
         setNote({ text: "", isProblem: false });
         loaded.reload();

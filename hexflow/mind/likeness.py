@@ -1,0 +1,16 @@
+"""What is left of a message when a spreadsheet has saved its row again."""
+
+import unicodedata
+from datetime import datetime
+
+from hexflow.mind.matching import folded, plainly_typed
+from hexflow.schemas.event import derive_id
+
+
+def likeness(conversation: str, account: str, text: str, at: datetime) -> str:
+    """Equal for the same words by the same author in the same place and minute."""
+    # A Discord CSV names its channel only in the file's name, which people change.
+    place = "discord" if conversation.startswith("discord:") else conversation
+    names = ("".join(folded(name).split()) for name in (place, account))
+    words = " ".join(unicodedata.normalize("NFKC", plainly_typed(text)).split())
+    return derive_id("likeness", *names, words, str(int(at.timestamp() // 60)))
