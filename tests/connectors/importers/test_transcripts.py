@@ -196,3 +196,12 @@ def test_me_prefers_the_exact_name_and_otherwise_ignores_case(imported, save):
     assert imported(path, me=["ANN"]).linked == ["name:Ann"]
     with pytest.raises(UsageError, match="none of the authors: Ann, ann, Bo"):
         imported(path, me=["Cy"])
+
+
+def test_me_does_not_guess_between_two_accounts_of_one_service(imported, save):
+    lines = [
+        {"name": name, "mes": "Hi", "send_date": "2025-03-14T10:00:00Z"} for name in ("Ann", "ann")
+    ]
+
+    with pytest.raises(UsageError, match="could be Ann"):
+        imported(save("\n".join(map(json.dumps, lines)), "chat.jsonl"), me=["ANN"])
