@@ -15,12 +15,14 @@ from hexflow.connectors.bots.desk import Desk
 from hexflow.home.database import connect
 from hexflow.home.folder import Home
 from hexflow.home.key import load_key
+from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.forgetting import plan_messages
+from hexflow.runtime.storage import upkeep
 from hexflow.runtime.storage.backups import write_backup
 from hexflow.runtime.storage.copies.copy import Copy
 from hexflow.schemas.talk import OWNER
 from tests.contracts.stored import RELEASES
-from tests.harness import Household, eventually, soon
+from tests.harness import Household, eventually, message, soon
 
 CAT, CITY = "My cat is called Miso.", "I live in Oslo."
 
@@ -132,6 +134,18 @@ async def test_what_expires_goes_from_backups_and_what_it_taught_stays(hex, tmp_
 
     await soon(lambda: not holders(hex.home.path, "overrated"))
     assert backup.name in holders(hex.home.path, "lives in Oslo")
+
+
+async def test_talk_without_consent_expires_where_only_a_copy_holds_it(hex, monkeypatch):
+    unconsented = message("Marmalade is overrated.", user="Ann", on="2020-01-01", keep=False)
+    with closing(EmbeddedLog(hex.home.path / "before-kafka-1.db", load_key(hex.home))) as log:
+        log.append([unconsented, message(CITY, on="2020-01-01")])
+    monkeypatch.setattr(upkeep, "_EVERY_SECONDS", 0.05)
+
+    await hex.restart()
+
+    await soon(lambda: not holders(hex.home.path, "overrated"))
+    assert holders(hex.home.path, "Oslo") == {"before-kafka-1.db"}
 
 
 _KILLED_AT = """
