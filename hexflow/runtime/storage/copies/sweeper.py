@@ -75,7 +75,8 @@ class Sweeper:
                 work = time.monotonic() - began
                 await asyncio.sleep(min(work * _REST_FOR_EACH_SECOND_OF_WORK, _EVERY_SECONDS))
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(erased.wait(), _EVERY_SECONDS)
+                    async with asyncio.timeout(_EVERY_SECONDS):
+                        await erased.wait()
 
     def sweep(self) -> None:
         """Return once all that the store has erased is out of each copy that can be written."""
