@@ -67,6 +67,8 @@ class Writing:
         finally:
             if timer:
                 timer.cancel()
+        if may_be_reasoning(self._output) and not self._screen.has_cut:
+            self._end_doubt()
         return self._screened if self._screen.has_cut else self._whole()
 
     async def _linger(self) -> None:
