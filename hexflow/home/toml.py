@@ -50,6 +50,8 @@ def _cause(text: str, complaint: str) -> str:
     """What is hard to see on the faulty line. The line is not quoted: it may hold a secret."""
     place = _PLACE.search(complaint)
     line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if line.lstrip().startswith("```"):
+        return " Delete the lines of backticks, which belong to the page that it came from."
     if "\\" in line:
         return " Put a value that has backslashes in single quotes."
     for character in line.partition("#")[0]:

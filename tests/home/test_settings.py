@@ -39,6 +39,7 @@ def test_the_environment_overrides_the_file(config):
         ("[llm]\nmodel = \u201ca\u201d", {}, "line 2.*left double quotation mark"),
         ('[backup]\nfolder = "C:\\Users"', {}, "line 2.*single quotes"),
         ('[owner]\nname = " \u200b"', {}, "owner.name is wrong: it is empty"),
+        ("```toml\n[api]\n```", {}, "line 1.*backticks"),
         ("[api\n", {}, "not valid TOML.*line 1"),
     ],
 )

@@ -16,6 +16,11 @@ from hexflow.models.llm import ModelInfo, ModelRefused
 
 pytestmark = pytest.mark.skipif(not shutil.which("ollama"), reason="ollama is not installed")
 QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
+# As with Qwen3, all that the model writes is reasoning until it closes the tag. It never does.
+THINKING = """{{- range .Messages }}<|im_start|>{{ .Role }}
+{{ if .Thinking }}<think>{{ .Thinking }}</think>{{ end }}{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+{{ if .Think }}<think>{{ end }}"""
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +52,16 @@ def ollama(tmp_path_factory, smallest_model):
         serving.wait()
 
 
+@pytest.fixture
+def thinker(ollama):
+    model = {"model": "thinker"}
+    with httpx.Client(base_url=ollama.removesuffix("/v1"), trust_env=False, timeout=120) as http:
+        made = model | {"from": "smol", "template": THINKING, "stream": False}
+        http.post("/api/create", json=made).raise_for_status()
+        yield
+        http.request("DELETE", "/api/delete", json=model)
+
+
 def answers(host: str) -> bool:
     try:
         return httpx.get(f"http://{host}/api/version", trust_env=False).is_success
@@ -72,6 +87,17 @@ async def test_it_warms_streams_and_obeys_a_schema(ollama, start_llm, reply):
     assert len(texts) > 1
     assert "Paris" in "".join(texts)
     assert "Paris" in answer["city"]
+
+
+async def test_a_model_that_thinks_by_default_answers(ollama, thinker, start_llm):
+    plain = {"model": "thinker", "messages": QUESTION, "max_tokens": 16, "temperature": 0}
+    async with httpx.AsyncClient(trust_env=False, timeout=120) as http:
+        unasked = (await http.post(f"{ollama}/chat/completions", json=plain)).json()
+    assert unasked["choices"][0]["message"]["content"] == ""
+
+    llm = start_llm(base_url=ollama, model="thinker")
+
+    assert "Paris" in await llm.ask(QUESTION, schema=None, max_tokens=16)
 
 
 async def test_a_model_that_it_lacks_is_refused(ollama, start_llm, reply):
