@@ -15,7 +15,8 @@ from hexflow.mind.words import terms, words
 
 ANSWER_TOKENS = 20
 _UNITS = (("years", 365), ("months", 30), ("weeks", 7), ("days", 1))
-_NOT_SAID = "not said"
+UNSURE = "not"
+_NOT_SAID = f"{UNSURE} said"
 _YES_OR_NO = frozenset(terms(["yes", "no"]))
 _SAYS_NOTHING = re.compile(
     r"(?:not|n't) (?:sa(?:id|y)|mention|specif|stat|provid|enough|in the diary)|\bunknown\b", re.I

@@ -24,13 +24,13 @@ _CLOCK = re.compile(
     r"|\bwhat(?:'?s| is) (?:the|today'?s) (?:day|date|time)\W*$"
 )
 _OF_THEIR_LIFE = re.compile(
-    r"\b(?:wh(?:at|o|ere|en|ich)|how(?: old| many| much| long|(?='?s| is| was)))"
+    r"\b(?:wh(?:at|o|ere|en|ich)|how(?: old| many| much| long|(?='?s| is| was| did)))"
     r"(?:'?s| \w+)?(?: \w+)? "
     r"(?:(?:is|are|was|were|does|did|do) )?"
     r"(?:my(?! (?:best (?!friend|mate)|next|problem|mistake|error|bug|move|option|chance|right))"
     r"|(?<=do )i (?:live|work|drive|have|own|study|like|love|hate|play|support|keep|do for)"
     r"|(?<=did )i(?! do (?:to|wrong))|(?<=am )i(?! (?:doing|supposed|meant|going to|missing)))\b"
-    r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b|(?:^|[,.] )remember (?:when|my|how|that time)"
+    r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b|(?:^|[,.] )(?:re)?member (?:when|my|how|that time)"
     r"|\b(?:did|have) i (?:ever )?(?:tell|told|say|said|mention)"
 )
 _FOR_ADVICE = re.compile(r"\b(?:should|could|can|shall) (?:i|we)\b")

@@ -19,6 +19,7 @@ __all__ = ["Chat", "ContextOverflow", "Llm", "ModelDown", "ModelInfo", "ModelRef
 
 _SMALLEST_GUESS = 1024
 _SHUNNED = -12.0
+_FAVOURED = 0.8
 _SHORTEST_SHIFT = 10
 _CONTROL_TOKEN = re.compile(r"<\|(?=\w+\|>)")
 
@@ -145,10 +146,16 @@ class Llm:
         async with self._scheduler.live(conversation, self._backend.handover):
             return await self._whole(_question(chat, schema, max_tokens), "background", "")
 
-    async def look_up(self, chat: Chat, *, conversation: str, max_tokens: int) -> str:
-        """`consult`, for the one prompt that comes so often that its start is kept cached."""
+    async def look_up(self, chat: Chat, *, conversation: str, max_tokens: int, unsure: str) -> str:
+        """`consult`, for the one prompt that comes so often that its start is kept cached.
+
+        In doubt, the embedded model leans to the word `unsure`.
+        """
+        request = _question(chat, None, max_tokens)
+        if self.is_embedded:
+            request["logit_bias"] = [[unsure, _FAVOURED]]
         async with self._scheduler.live(conversation, self._backend.handover):
-            return await self._whole(_question(chat, None, max_tokens), "look-up", "")
+            return await self._whole(request, "look-up", "")
 
     async def choose_tool(
         self, chat: Chat, *, conversation: str, tools: Sequence[Mapping[str, Any]], max_tokens: int

@@ -58,7 +58,7 @@ async def test_other_calls_may_run_out_of_tokens(server, start_llm):
 
     await llm.warm(CHAT, conversation="a")
     assert await llm.ask(CHAT, schema=None, max_tokens=9) == "Par"
-    assert await llm.look_up(CHAT, conversation="a", max_tokens=9) == "Par"
+    assert await llm.look_up(CHAT, conversation="a", max_tokens=9, unsure="not") == "Par"
 
 
 @pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])

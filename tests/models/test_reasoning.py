@@ -71,7 +71,7 @@ async def test_a_model_that_must_think_gets_room_that_fits(server, start_llm, re
     llm = start_llm(base_url=server.url)
 
     assert await reply(llm) == ["Fine."]
-    assert await llm.look_up(CHAT, conversation="ada", max_tokens=20) == "Fine."
+    assert await llm.look_up(CHAT, conversation="ada", max_tokens=20, unsure="not") == "Fine."
     await llm.warm(CHAT, conversation="ada")
     assert [body["max_tokens"] for body in server.requests] == [64, 64, 2457, 2457, 1]
 

@@ -21,6 +21,7 @@ from hexflow.mind.errands import asks_for_important, mood_asked_since
 from hexflow.mind.languages import ENGLISH, language_of
 from hexflow.mind.look_up import (
     ANSWER_TOKENS,
+    UNSURE,
     Finding,
     age_of,
     finding_in,
@@ -114,7 +115,8 @@ async def _recalled_in_english(llm: Llm, prompter: Prompter, call: Call, draft: 
 
 async def _finding(llm: Llm, call: Call, look_up: LookUp) -> Finding | None:
     with suppress(ContextOverflow, ModelRefused):
-        key = call.last.key
-        output = await llm.look_up(look_up.prompt, conversation=key, max_tokens=ANSWER_TOKENS)
+        output = await llm.look_up(
+            look_up.prompt, conversation=call.last.key, max_tokens=ANSWER_TOKENS, unsure=UNSURE
+        )
         return finding_in(output, look_up.lines, look_up.question)
     return None

@@ -28,7 +28,7 @@ _LONGEST_PASSAGE = 280
 _LINE_OVERHEAD = 32
 _SURE_OF_A_TOPIC = 0.5
 _A_PERSON = re.compile(r"\b(?:he|she|him|her|his|hes|shes)\b", re.I)
-_A_THING = re.compile(r"\b(?:they|them|their|its|there)\b|\b(?:it|that)\b(?! i\b)", re.I)
+_A_THING = re.compile(r"\b(?:they|them|their|its|there)\b|\bit\b(?! i\b)|\bthat\W*$", re.I)
 _A_SUBJECT = re.compile(r"\b(?:[Mm]y|[Dd]ads?|[Mm][uo]ms?)\b|(?<=[a-z] )[A-Z][a-z]")
 _OF_THIS_CHAT = re.compile(r"\bi (?:just )?(?:sa(?:y|id)|tell|told|mention)|\bearlier\b", re.I)
 _NOT_TOLD = (
@@ -39,6 +39,7 @@ _NOT_TOLD = (
 _TURNS_COMPARED = 20
 _OWN_NAME = re.compile(r"\bmy (?:first |own )?name\b|\bam i called\b", re.I)
 _FEW_TERMS = 3
+_A_PHRASE = 2
 _NAMES = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 
 
@@ -202,10 +203,14 @@ def _read(recall: Recall, text: str) -> tuple[Want, str | None, bool]:
 
 def _points_back(text: str, window: Window) -> bool:
     """Whether it takes its subject from the last exchange, as "how old is she?" does."""
+    text = asking_part(text)
     pronoun = _A_PERSON.search(text)
     if not pronoun and len(telling_terms(text)) <= _FEW_TERMS:
         pronoun = _A_THING.search(text)
-    return bool(window.exchanges and pronoun and not _A_SUBJECT.search(text[: pronoun.start()]))
+    if not (window.exchanges and pronoun):
+        return False
+    before = text[: pronoun.start()]
+    return not _A_SUBJECT.search(before) and len(telling_terms(before)) < _A_PHRASE
 
 
 def _with_the_turn_before(text: str, window: Window) -> list[str]:
