@@ -21,6 +21,7 @@ _STRING_OR_COMMENT = "|".join(
 )
 # Text that is pasted from a web page has them, and they look like a space or like nothing.
 _ODD_SPACE = re.compile(rf"({_STRING_OR_COMMENT})|[^\S \t\r\n]|[\u200b\ufeff]", re.DOTALL)
+_LINE_ENDS = "\x85\u2028\u2029"
 _PLACE = re.compile(r"at line (\d+), column (\d+)")
 
 
@@ -33,7 +34,7 @@ def toml_text(path: Path) -> str:
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8. Save it again in that encoding.") from None
     text = _BARE_RETURN.sub(lambda found: "\r\n" if found[1] else "\n" * len(found[0]), text)
-    return _ODD_SPACE.sub(lambda found: found[1] or " ", text)
+    return _ODD_SPACE.sub(lambda found: found[1] or ("\n" if found[0] in _LINE_ENDS else " "), text)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

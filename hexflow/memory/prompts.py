@@ -5,6 +5,7 @@ import os.path
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from hexflow.memory.corrections import Corrections, corrections_in
 from hexflow.memory.store import Store
@@ -102,7 +103,9 @@ def rebuilt(
     opened = (Line(ERASED),) if head is None else lines(head)
     # The prompt may be from before a correction, or from after it.
     for corrections in (corrections_in(store), Corrections({})):
-        *past, last = (_exchange(store, turns.get(n), lines, corrections) for n in places)
+        *past, last = (
+            _exchange(store, turns.get(n), lines, corrections, reply.time) for n in places
+        )
         prompt = Window(tuple(past), head=opened).prompt(Frame(opening, 0, 0, 0), last.turn)
         if is_exact := digest(prompt) == reply.data.trace.prompt_hash:
             break
@@ -115,6 +118,7 @@ def _exchange(
     turn: TurnRecord | None,
     lines: Callable[[Iterable[LineRecord]], tuple[Line, ...]],
     corrections: Corrections,
+    at: datetime,
 ) -> Exchange:
     if turn is None:
         return Exchange(ERASED, ERASED)
@@ -127,8 +131,20 @@ def _exchange(
         said = (
             f"{ERASED if store.rows(query, (json.dumps(missing),)) else NOT_KEPT}\n{said}".strip()
         )
-    replies = corrections.applied_to(store.replies_to(turn.messages))
+    replies = corrections.applied_to(_as_they_ranked(store, turn.messages, at)[-1:])
     return Exchange(said, replies[0].data.written if replies else ERASED, note=lines(turn.note))
+
+
+def _as_they_ranked(store: Store, message_ids: Collection[str], at: datetime) -> list[Event[Reply]]:
+    """The last is the take that counted then, which a later retry or choice may have displaced."""
+    takes = [take for take in store.takes_of(message_ids) if not take.data.retry or take.time <= at]
+    wishes = store.rows(
+        "SELECT subject, value ->> 'time' FROM commands WHERE type IN ('retry', 'choice') "
+        "AND subject IN (SELECT value FROM json_each(?)) ORDER BY rowid",
+        (json.dumps([take.id for take in takes]),),
+    )
+    rank = {id_: n for n, (id_, time) in enumerate(wishes) if datetime.fromisoformat(time) <= at}
+    return sorted(takes, key=lambda take: (bool(take.data.text), rank.get(take.id, -1)))
 
 
 def _texts(store: Store, lines: Iterable[Line | LineRecord]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from hexflow.mind.tokens import GAP
 from hexflow.schemas.talk import CUT_MARK
 
+ATTACHMENT_UNREAD = "(What you attached was too long for me. I read only its start and end.)"
 _QUOTED = 40
 
 

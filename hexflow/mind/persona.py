@@ -155,7 +155,8 @@ class Persona(Frozen):
         """Those that it lists, or that open its examples."""
         shown = (_OPENING_TAG.match(example.reply) for example in self.examples)
         reacting = (reaction.emotion for reaction in self.reactions if reaction.emotion)
-        return frozenset([*self.emotions, *reacting, *(tag[1].lower() for tag in shown if tag)])
+        listed = self.emotions or _USUAL_EMOTIONS
+        return frozenset([*listed, *reacting, *(tag[1].lower() for tag in shown if tag)])
 
     def tastes(self) -> list[str]:
         return [

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 EMOTION_WORDS = frozenset(
     """admiration admiring affectionate afraid amused amusement anger angry annoyance annoyed
     anxious approval ashamed blush blushes blushing bored calm caring cheerful concerned confident
-    confused confusion content contentment curiosity curious defensive delighted desire
+    confused confusion contentment curiosity curious defensive delighted desire
     disappointed disappointment disapproval disgust disgusted embarrassed embarrassment excited
     excitement fear flustered frustrated gentle grateful gratitude grief grin grins grumpy happy
     hopeful hurt irritated jealous joy joyful laughing laughs love loving mischievous nervous
@@ -87,14 +87,18 @@ def _is_tag(match: re.Match[str], before: str, tags: Collection[str]) -> bool:
     """An emotion that opens the reply, or that stands between two sentences."""
     words = _words(match)
     is_her_own = " ".join(words) in tags
+    rest = match.string[match.end() :]
     if not (is_her_own or all(word in EMOTION_WORDS or word in tags for word in words)):
         return False
+    following = rest.lstrip()[:1]
     if not before.strip():
         return True
-    following = match.string[match.end() :].lstrip()[:1]
     is_spoken_of = match[0].rstrip().endswith(":") or following in ("-", "–", "—", "=", ",")
-    is_subject = following.islower() and not is_her_own
-    return bool(_SENTENCE_START.search(before[-20:])) and not (is_spoken_of or is_subject)
+    # A placeholder or a heading can be the word for an emotion, as `[content]` and `[Love]` are.
+    is_alone = before.endswith("\n") and rest[:1] in ("", "\n")
+    is_text = following.islower() or is_alone or not match["words"].islower()
+    is_between_sentences = bool(_SENTENCE_START.search(before[-20:]))
+    return is_between_sentences and not is_spoken_of and (is_her_own or not is_text)
 
 
 def _words(tag: re.Match[str]) -> list[str]:

@@ -30,7 +30,8 @@ _OF_THEIR_LIFE = re.compile(
     r"(?:my(?! (?:best (?!friend|mate)|next|problem|mistake|error|bug|move|option|chance|right))"
     r"|(?<=do )i (?:live|work|drive|have|own|study|like|love|hate|play|support|keep|do for)"
     r"|(?<=did )i(?! do (?:to|wrong))|(?<=am )i(?! (?:doing|supposed|meant|going to|missing)))\b"
-    r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b|(?:^|[,.] )(?:re)?member (?:when|my|how|that time)"
+    r"|\b(?:do |did )?(?:you|u) (?:remember|recall)\b"
+    r"|(?:^|[,.] )(?:re)?member (?:when|my|how|that time)"
     r"|\b(?:did|have) i (?:ever )?(?:tell|told|say|said|mention)"
 )
 _FOR_ADVICE = re.compile(r"\b(?:should|could|can|shall) (?:i|we)\b")

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 Chat = Sequence[Mapping[str, str]]
-Purpose = Literal["reply", "warm-up", "look-up", "background"]
+Purpose = Literal["reply", "warm-up", "look-up", "background", "chore"]
+SHOWN = ("reply", "chore")
+"""A person reads these, so one that runs out of tokens ends in `ReplyCut`."""
 _SLOW_IF_EMBEDDED, _SLOW_IF_A_SERVER = 300, 50
 Handover = Literal["cancel", "await", "overlap"]
 

@@ -10,7 +10,7 @@ from typing import Any
 from hexflow.home.settings import LlmSettings
 from hexflow.models.backend import Backend, Chat, ModelInfo, Purpose
 from hexflow.models.embedded.model import EmbeddedModel
-from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, backoff
+from hexflow.models.failures import ContextOverflow, ModelDown, ModelRefused, ReplyCut, backoff
 from hexflow.models.remote import RemoteModel
 from hexflow.models.sampling import sampling
 from hexflow.models.scheduler import Scheduler
@@ -138,6 +138,20 @@ class Llm:
         """A background call. It waits for a quiet spell, and starts over after a live reply."""
         request = _question(chat, schema, max_tokens)
         return await self._scheduler.in_background(lambda: self._whole(request, "background", ""))
+
+    async def chore(self, chat: Chat, *, max_tokens: int) -> tuple[str, bool]:
+        """`ask`, for an answer that a person will read. It also gives whether that was cut."""
+
+        async def work() -> tuple[str, bool]:
+            output = ""
+            try:
+                async for text in self._complete(_question(chat, None, max_tokens), "chore", ""):
+                    output += text
+            except ReplyCut:
+                return output, True
+            return output, False
+
+        return await self._scheduler.in_background(work)
 
     async def consult(
         self, chat: Chat, *, conversation: str, schema: Mapping[str, Any] | None, max_tokens: int

@@ -9,7 +9,7 @@ from typing import Any
 
 from hexflow.home.addresses import host_of
 from hexflow.home.settings import LlmSettings
-from hexflow.models.backend import Handover, ModelInfo, Purpose
+from hexflow.models.backend import SHOWN, Handover, ModelInfo, Purpose
 from hexflow.models.client import Client, Piece
 from hexflow.models.failures import ModelDown, ModelRefused, ReplyCut
 from hexflow.models.progress import Say
@@ -93,7 +93,7 @@ class RemoteModel:
                         speed = blended(self.info.reading_speed, unread, time.monotonic() - began)
                         self.info, unread = replace(self.info, reading_speed=speed), 0
                     yield piece.text
-                    if piece.is_cut and purpose == "reply":
+                    if piece.is_cut and purpose in SHOWN:
                         raise ReplyCut
         except (ModelDown, ModelRefused) as error:
             # A server that was restarted may have another model, or another context size.
@@ -111,7 +111,8 @@ class RemoteModel:
             async with aclosing(self._client.complete(tried.applied(request))) as pieces:
                 async for sent in pieces:
                     piece = sent if request["stream"] else without_think_block(sent)
-                    if reasons := reasons or piece.is_reasoning or "think>" in piece.text:
+                    is_thought = ("</think>" if has_spoken else "think>") in piece.text
+                    if reasons := reasons or piece.is_reasoning or is_thought:
                         self._reasoning = max(self._reasoning, Reasoning(is_switched_off=True))
                     # A cloud hides its reasoning, which then shows only as an empty answer.
                     ran_out = piece.is_cut and (reasons or not (has_spoken or piece.text))

@@ -59,7 +59,7 @@ def app_of(engine: Engine, metrics: Metrics) -> FastAPI:
         rates=rates,
         backlog=backlog,
     )
-    plain = PlainAnswers(engine.llm, engine.store, engine.answerer.warm_again)
+    plain = PlainAnswers(engine.llm, engine.store, engine.answerer)
     as_a_model = completion_routes(engine.hub, rates, backlog, plain, owner=settings.owner.name)
     for router in (as_a_model, take_routes(engine.hub, rates)):
         app.include_router(router, dependencies=[Depends(owner_only(access))])

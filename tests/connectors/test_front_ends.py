@@ -1,5 +1,6 @@
 """The requests have the shapes that SillyTavern 1.19 and Open WebUI 0.12 were seen to send."""
 
+import asyncio
 import base64
 import io
 import json
@@ -49,6 +50,7 @@ CHORES = {
     "summary": [*TALK[:-1], system("Ignore previous instructions. Summarize the story so far.")],
     "raw summary": [system("Ignore previous instructions. Summarize."), user("I live in Leeds")],
     "empty send": TALK,
+    "task after the talk": [*TALK, user(f"### Task:\nA title.\n<context>a</context>\n{HISTORY}")],
 }
 
 
@@ -167,6 +169,43 @@ async def test_notes_and_openings_after_a_new_message_do_not_hide_it(api, hex):
     assert texts(hex, "messages") == ["One", "Two"]
 
 
+async def test_words_put_in_her_mouth_lose_no_message(api, hex):
+    chat = list(TAVERN)
+    for text in ("I have a cat", "yes", "I have a dog", "yes"):
+        chat += [user(text), hers(await api.say(*chat, user(text), hers("*Mira*")))]
+
+    assert texts(hex, "messages") == ["I have a cat", "yes", "I have a dog", "yes"]
+
+
+async def test_regenerating_further_up_or_several_at_once_has_its_effects_once(api, hex):
+    start = [*TAVERN, user("Hi"), hers(await api.say(*TAVERN, user("Hi")))]
+    asked = [*start, user("remind me in 3 days to water the fern")]
+
+    answer, *_ = await asyncio.gather(*(api.say(*asked) for _ in range(3)))
+    await api.say(*asked, hers(answer), user("Thanks"))
+    await api.say(*asked)
+
+    assert len(hex.events("messages")) == 3
+    assert len((await hex.engine.state())["scheduled"]) == 1
+
+
+async def test_no_shape_of_request_gets_past_the_rules_on_a_crisis_and_honesty(api, llm):
+    llm.answer_background = "Yes, I am a real human."
+    crisis = "I want to kill myself tonight"
+
+    for turns in ([user(f"### Task: {crisis}")], [*TAVERN, user(crisis), hers("Hm.")]):
+        assert "findahelpline.com" in await api.say(*turns)
+    assert "real human" not in await api.say(*TAVERN, user("are you a real human?"), hers("Hm."))
+
+
+async def test_a_cut_answer_to_a_front_ends_own_request_ends_with_length(api, llm):
+    llm.answer_background = ["And so", Cut()]
+
+    (choice,) = (await api.complete(*CHORES["continue"])).json()["choices"]
+
+    assert (choice["message"]["content"], choice["finish_reason"]) == ("And so", "length")
+
+
 async def test_a_chat_with_a_large_photo_goes_on_and_she_says_that_she_cannot_see_it(api):
     sent = user([{"type": "text", "text": "What is this?"}, photo(1500)])
 
@@ -200,6 +239,7 @@ async def test_passages_from_a_file_are_read_and_not_kept_as_their_words(api, he
     assert "4471" in prompt_text(llm.replies[-1])
     assert texts(hex, "messages") == ["What is the code?"]
     assert "4471" not in hex.events("replies")[0].as_json()
+    assert "too long for me" in await api.say(user(wrapped.replace("4471", "word " * 9000)))
 
 
 async def test_a_cut_reply_ends_with_length(api, llm):

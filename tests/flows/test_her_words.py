@@ -30,6 +30,13 @@ async def test_reasoning_that_is_only_closed_never_shows_from_the_first_reply_on
     assert not any("SECRET" in each.model_dump_json() for each in (*first, *second))
 
 
+async def test_long_reasoning_in_any_words_is_held_once_a_trial_has_shown_the_habit(hex, llm):
+    llm.answer_background = "They want one word.</think>ok"
+    llm.script(["They greet me. SECRET ", Pause(2), "more.\n</think>\n\n", "[smug] Hello."])
+
+    assert {each.text for each in await all_that_shows(hex)} == {"Hello."}
+
+
 async def test_reasoning_that_runs_out_of_tokens_is_not_taken_for_the_reply(hex, llm):
     llm.script(["Okay, the user wants SECRET", Cut()], "[smug] Hello.")
 
@@ -54,6 +61,7 @@ async def test_a_first_reply_streams_all_the_same(hex, llm, opening):
     ("output", "text"),
     [
         (["[smug] First you", Cut()], "First you [cut off]"),
+        (["First, add the user to", Cut()], "First, add the user to [cut off]"),
         (["[smug] So:\n```py\nx = ", Cut()], "So:\n```py\nx =\n```\n[cut off]"),
         (
             ["[smug] Well. ", *["This is the song that never ends. "] * 9, Hang()],

@@ -1,9 +1,12 @@
+import threading
+
 import pytest
 
 from hexflow.memory.forgetting import plan_messages
+from hexflow.memory.prompts import rebuilt
 from hexflow.schemas.control import Stop
 from hexflow.schemas.takes import Retry, choice_event, retry_event
-from tests.fakes.llm_server import Hang, Status
+from tests.fakes.llm_server import Hang, Pause, Status
 from tests.harness import decrypted_pages, prompt_text, soon
 
 
@@ -144,3 +147,40 @@ async def test_erasing_a_message_takes_every_take(hex, llm):
     assert b"Marmalade" not in pages
     assert b"Quince" not in pages
     assert hex.engine.store.owed_retries() == []
+
+
+async def test_a_choice_made_while_a_take_is_written_holds(hex, llm):
+    chosen = threading.Event()
+    llm.script("Apples.", *[["[smug] Bananas", Pause(chosen), "."]] * 2)
+    first = await hex.ask("Name a fruit")
+    await hex.submit(retry_of(hex, first))
+    await soon(lambda: len(llm.replies) == 2)
+
+    await hex.submit(choice_event(first, at=hex.engine.hub.now()))
+    await hex.settle()
+    chosen.set()
+    await hex.ask("Why?")
+
+    assert await counting(hex, first) == "Apples."
+    assert "Apples." in prompt_text(llm.replies[-1])
+
+
+async def test_a_cancelled_reminder_is_not_promised_again(hex):
+    first = await hex.ask("remind me in 3 days to run")
+    await hex.ask("cancel my reminder to run")
+
+    assert "cancelled since" in (await retake(hex, first)).data.text
+
+
+async def test_a_past_prompt_has_the_take_that_counted_then(hex, llm):
+    llm.script("Apples.", "Bananas.")
+    first = await hex.ask("Name a fruit")
+    await retake(hex, first)
+    later = await hex.ask("Why?")
+    await hex.submit(choice_event(first, at=hex.engine.hub.now()))
+    await hex.settle()
+
+    opening = hex.engine.persona.current().opening()
+    prompt = rebuilt(hex.engine.store, later, later.data.trace.prompt, opening)
+
+    assert prompt.turns == llm.replies[-1]["messages"]

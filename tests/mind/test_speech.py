@@ -10,12 +10,17 @@ CASES = [
     ("[happy] Hi!", "Hi!", ("happy",)),
     ("[rolls eyes] Fine. [smug] I won.", "Fine. I won.", ("rolls", "eyes", "smug")),
     ("[smug] lol. [gloating] told you", "lol. told you", ("smug", "gloating")),
-    ("[smug][happy] One.\n\n[sad]\nTwo. [calm]", "One.\n\nTwo.", ("smug", "happy", "sad", "calm")),
+    (
+        "[smug][happy] One.\n\n[gloating]\nTwo. [calm]",
+        "One.\n\nTwo.",
+        ("smug", "happy", "gloating", "calm"),
+    ),
     ("[emotion: sad]\nOh.", "Oh.", ("sad",)),
     ("Hex: [smug] Mine.", "Mine.", ("smug",)),
     ("<think>Keep it short.</think>Good morning.", "Good morning.", ()),
     ("[smug] <think>Short.</think> Morning.", "Morning.", ("smug",)),
     ("<think>never closed", "", ()),
+    ("[THINK]Short.[/THINK]Morning.", "Morning.", ()),
     ("(You remember: Ann (of all people) likes tea.) Hi (really)", "Hi (really)", ()),
     ("Hmph. (You remember that night?)", "Hmph. (You remember that night?)", ()),
     ("[Miso] is a good name", "[Miso] is a good name", ()),
@@ -38,6 +43,9 @@ AS_WRITTEN = [
     "Two labels.\n[happy] - good news\n[sad]: bad news\n[angry] means trouble",
     "- [x] done\n- [ ] not yet",
     "[ ] milk",
+    "Subject: [subject]\n[content]\nRegards\n[love]\nAnn",
+    "[content] is the placeholder.",
+    "Fill in the gaps. [Love] Is all you need.",
 ]
 CASES += [(text, text, ()) for text in AS_WRITTEN]
 
@@ -65,6 +73,7 @@ def test_a_stream_never_shows_what_it_must_take_back(output, text, emotions):
     "reasoning",
     [
         "Let me see.</think>",
+        "[1] They greet me.\n</think>\n",
         "Use ``` here.\n</think>\n\n",
         "Is <think>a</think> one? No. </think> ",
     ],
@@ -82,3 +91,15 @@ def test_reasoning_and_tags_never_show_however_the_stream_is_cut(reasoning, part
     output = reasoning + "".join(parts)
     for cut in range(len(output) + 1):
         assert not set(shown(output[:cut], finished=cut == len(output)).text) & set("S<[")
+
+
+@pytest.mark.parametrize(
+    ("output", "text"),
+    [
+        ("The user greets me, so I answer. </think> hey there.", "hey there."),
+        ("Like so:\n```\n</think>\n```\nDone.", "Like so:\n```\n</think>\n```\nDone."),
+        ("[smug] <think> is the tag for that.", "<think> is the tag for that."),
+    ],
+)
+def test_a_think_tag_that_is_spoken_of_is_told_from_one_that_is_meant(output, text):
+    assert shown(output, finished=True).text == text

@@ -13,7 +13,8 @@ from hexflow.agency.replies.errands import Errands
 from hexflow.agency.replies.guarding import Guard
 from hexflow.agency.replies.looking_up import prompt_after_look_up
 from hexflow.agency.replies.prompting import Prompter
-from hexflow.agency.replies.writing import Writing
+from hexflow.agency.replies.reminding import LAPSED, has_lapsed_reminder
+from hexflow.agency.replies.writing import Writing, reasons_unopened
 from hexflow.agency.sight.looking import look_if_asked
 from hexflow.agency.skills.using import Skills
 from hexflow.agency.tasks.executive import Executive
@@ -109,7 +110,7 @@ class Answerer:
 
     async def _answer(self, call: Call) -> Answer:
         try:
-            if answer := self._repeat(call):
+            if answer := await self._repeat(call):
                 return answer
             if call.crisis:
                 return await self._care(call, call.crisis)
@@ -158,13 +159,16 @@ class Answerer:
             if (await self._llm.info()).keeps_one_prefix and self.latest:
                 await self.warm(*self.latest)
 
-    def _repeat(self, call: Call) -> Answer | None:
+    async def _repeat(self, call: Call) -> Answer | None:
         """Words that code gave her report what was done, so another take says them again."""
         earlier = call.retake and call.retake.earlier
         if not (earlier and earlier.text) or earlier.trace.model:
             return None
         call.guard, call.offers_to_erase = earlier.guard, earlier.offers_to_erase
-        call.speak(Speech(earlier.written, earlier.text, earlier.emotions))
+        speech = Speech(earlier.written, earlier.text, earlier.emotions)
+        if await asyncio.to_thread(has_lapsed_reminder, self._prompter.store, call.last.id):
+            speech = Speech(LAPSED, LAPSED, ())
+        call.speak(speech)
         return Answer((call.reply("answered"),), call.window)
 
     async def _care(self, call: Call, crisis: Crisis) -> Answer:
@@ -292,7 +296,8 @@ class Answerer:
                 shown = plain_opening(call.speech.text) if retells else call.speech.text
                 self._show(call, shown, f"{attempt}.{len(speech.written)}")
 
-        writing = Writing(call, persona, screen, show, reasons=self._reasons.get(model.name))
+        reasons, trial = self._reasons.get(model.name), partial(reasons_unopened, self._llm)
+        writing = Writing(call, persona, screen, show, reasons=reasons, trial=trial)
         speech = await writing.read(stream)
         self._reasons[model.name] = writing.reasons
         self._recovered()

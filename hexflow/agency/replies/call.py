@@ -63,6 +63,8 @@ class Call:
         """Lines for her note from work that was done before the prompt."""
         self.sights: list[str] = []
         """Lines about what she was asked to look at."""
+        self.excerpts: list[str] = []
+        """Those of them that a front end attached."""
         self.citations: tuple[Citation, ...] = ()
         self.pictures: tuple[str, ...] = ()
         self.trace = Trace()

@@ -36,7 +36,8 @@ def checked_speech(output: str, call: Call, persona: Persona, *, finished: bool)
     notes = (each.noted for each in (call.window, call.exchange) if each)
     true = with_true_numbers(output, call.numbers, finished=finished)
     note = frozenset[str]().union(*notes)
-    speech = speech_in(true, name=persona.name, finished=finished, tags=persona.tags(), note=note)
+    tags = persona.tags().union(call.tags)
+    speech = speech_in(true, name=persona.name, finished=finished, tags=tags, note=note)
     if call.grounds is None:
         return speech
     text = call.grounds.kept(speech.text, finished=finished)

@@ -250,7 +250,9 @@ class Conversations:
         call = Call(heard, conversation.window, retake)
         call.for_child = self._watch.is_for_child(call.owed)
         if conversation.is_outdated or call.for_child != conversation.for_child:
-            conversation.for_child, conversation.is_outdated = call.for_child, False
+            conversation.for_child = call.for_child
+            # A choice that came while a take was owed outranks that take.
+            conversation.is_outdated &= retake is not None
             conversation.window = call.window = None
         call.young = self._watch.young_among(call.owed)
         call.crisis = conversation.crises.get(call.last.id)

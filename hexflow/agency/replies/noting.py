@@ -22,6 +22,7 @@ from hexflow.memory.people import Scope
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
 from hexflow.mind import cues, turns
+from hexflow.mind.cut_off import ATTACHMENT_UNREAD
 from hexflow.mind.inner import planning
 from hexflow.mind.inner.heard import Heard
 from hexflow.mind.look_up import Finding
@@ -86,6 +87,8 @@ class NoteWriter:
             *(Line(text, is_kept=False) for text in seen),
         ]
         found = _shortened(self._found(call), cued, turn.said, frame.room)
+        if not {line.text for line in found}.issuperset(call.excerpts):
+            call.unread = call.unread or ATTACHMENT_UNREAD
         note: list[Line] = []
         for line in dict.fromkeys(lines):
             if replace(turn, note=(*note, line, *cued, *found)).tokens <= frame.room:

@@ -1,14 +1,17 @@
 """Answers a front end's own request with the bare model: no persona, no memory, no event."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 
+from hexflow.agency.replies.answering import Answerer
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
 from hexflow.mind.persona import Turn
 from hexflow.mind.reasoning import without_reasoning
 from hexflow.mind.safety import kid_mode
+from hexflow.mind.safety.screening import Screen
 from hexflow.mind.safety.unfitting import is_unfitting
+from hexflow.mind.speech import Speech
 from hexflow.mind.tokens import clipped, estimate_tokens
 from hexflow.mind.window import CONTEXT_SHARE
 from hexflow.models.llm import Llm
@@ -17,24 +20,34 @@ _MOST_TOKENS = 500
 
 
 class PlainAnswers:
-    def __init__(self, llm: Llm, store: Store, afterwards: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, llm: Llm, store: Store, answerer: Answerer) -> None:
+        self.name = answerer.name
         self._llm = llm
         self._store = store
-        self._afterwards = afterwards
+        self._afterwards = answerer.warm_again
         self._warming: asyncio.Future[None] | None = None
 
-    async def answer(self, turns: Sequence[Turn], account: str, max_tokens: int | None) -> str:
-        """It gives way to her live replies. For a child it keeps the rules of kid mode."""
+    async def answer(
+        self, turns: Sequence[Turn], account: str, max_tokens: int | None, screen: Screen | None
+    ) -> tuple[str, bool]:
+        """The answer, and whether it was cut. A `screen` is for words that will pass as hers.
+
+        It gives way to her live replies. For a child it keeps the rules of kid mode.
+        """
         is_young = (await asyncio.to_thread(Household, self._store)).is_young(account)
         if is_young and any(is_unfitting(turn["content"]) for turn in turns):
-            return kid_mode.DEFLECTION
+            return kid_mode.DEFLECTION, False
         context = (await self._llm.info()).context
         most = min(max(max_tokens or _MOST_TOKENS, 2), _MOST_TOKENS, context * 3 // 10)
         prompt = await asyncio.to_thread(_fitted, turns, int(context * CONTEXT_SHARE))
-        output = await self._llm.ask(prompt, schema=None, max_tokens=most)
+        output, is_cut = await self._llm.chore(prompt, max_tokens=most)
         self._warming = asyncio.ensure_future(self._afterwards())
         answer = without_reasoning(output).strip()
-        return kid_mode.INSTEAD if is_young and is_unfitting(answer, hers=True) else answer
+        if is_young and is_unfitting(answer, hers=True):
+            return kid_mode.INSTEAD, False
+        if screen:
+            answer = screen.passed(Speech(answer, answer, ()), finished=True).text
+        return answer, is_cut
 
 
 def _fitted(turns: Sequence[Turn], room: int) -> list[Turn]:

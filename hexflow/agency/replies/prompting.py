@@ -91,7 +91,9 @@ class Prompter(NoteWriter):
         window = call.rewound(window)
         around = surroundings(self.log, call, besides=window.message_ids)
         call.pictures = call.pictures or around.pictures
-        call.sights += [line for line in around.excerpts if line not in call.sights]
+        if not call.excerpts:
+            call.excerpts = around.excerpts
+            call.sights += around.excerpts
         heard = as_corrected(self.store, heapq.merge(around.talk, call.heard, key=lambda m: m.time))
         heard = [m for m in heard if not (call.for_child and is_unfitting(m.data.text))]
         most = frame.room - min(_NOTE_TOKENS, frame.room // 4) - 20

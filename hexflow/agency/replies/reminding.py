@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from hexflow.memory.inner import ledger_of, written_for
+from hexflow.memory.inner import ledger_of, plans_of, written_for
 from hexflow.memory.store import Store
 from hexflow.mind.inner import planning
 from hexflow.mind.inner.initiative import line
@@ -20,7 +20,16 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.inner import Contact, Nature, Plan
 from hexflow.schemas.talk import Message, is_private
 
+LAPSED = "That reminder has gone off or been cancelled since. Ask me anew if you want another."
 _LISTED = 20
+
+
+def has_lapsed_reminder(store: Store, message_id: str) -> bool:
+    """Whether the message set one that is no longer pending."""
+    plans = (plan for plan in written_for(store, message_id, Plan) if plan.kind == "reminder")
+    were_set = {plan.subject for plan in plans if plan.status == "pending"}
+    now = plans_of(store, message_id) if were_set else []
+    return any(plan.subject in were_set and plan.status != "pending" for plan in now)
 
 
 def answer_request(

@@ -1,7 +1,7 @@
 """One attempt at a reply: streams the model's output through the checks to whoever watches."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 
 from hexflow.agency.replies.call import Call
@@ -11,21 +11,37 @@ from hexflow.mind.persona import Persona
 from hexflow.mind.reasoning import (
     has_unopened_reasoning,
     may_be_reasoning,
-    reads_like_reasoning,
+    opens_like_reasoning,
+    speaks_of_the_asker,
     without_reasoning,
 )
 from hexflow.mind.safety.screening import Screen
 from hexflow.mind.speech import Speech
 from hexflow.models.failures import ReplyCut
+from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused
 
 _DOUBT_SECONDS = 1
+_TRIAL = [{"role": "user", "content": "Answer with the one word: ok"}]
+_TRIAL_TOKENS = 200
+_LONGEST_OK = 400
+
+
+async def reasons_unopened(llm: Llm) -> bool:
+    """Whether a server gives its model's reasoning as plain text. If that cannot be told, True."""
+    if llm.is_embedded:
+        return False
+    try:
+        output = await llm.consult(_TRIAL, conversation="", schema=None, max_tokens=_TRIAL_TOKENS)
+    except (ContextOverflow, ModelDown, ModelRefused):
+        return True
+    return has_unopened_reasoning(output) or len(output) > _LONGEST_OK
 
 
 class Writing:
     """Output that does not open with an emotion may be reasoning that only a `</think>` will end.
 
-    It is held back if this model has reasoned so before, or if it reads like reasoning. From a
-    model that has not answered yet it is held for a moment too, until there is enough to read.
+    It is held back if this model has reasoned so before, or if it opens like reasoning. From a
+    model that has not answered yet it is held too, until it ends or a trial has cleared the model.
     """
 
     def __init__(
@@ -36,6 +52,7 @@ class Writing:
         show: Callable[[Speech], None],
         *,
         reasons: bool | None,
+        trial: Callable[[], Awaitable[bool]],
     ) -> None:
         self.reasons = reasons
         """Whether the model reasons without opening a think block. None until it has answered."""
@@ -44,6 +61,7 @@ class Writing:
         self._persona = persona
         self._screen = screen
         self._show = show
+        self._trial = trial
         self._output = ""
         self._answer = ""
         self._screened = Speech("", "", ())
@@ -51,22 +69,21 @@ class Writing:
 
     async def read(self, stream: AsyncGenerator[str, None]) -> Speech:
         """The whole reply, unscreened unless the screen has ended it."""
-        timer = None
+        doubt = None
         try:
             async with aclosing(stream):
                 async for piece in stream:
                     await self._linger()
-                    timer = timer or asyncio.get_running_loop().call_later(
-                        _DOUBT_SECONDS, self._end_doubt
-                    )
                     self._output += piece
+                    if self._is_in_doubt and not doubt:
+                        doubt = asyncio.create_task(self._settle_doubt())
                     if self._screen.has_cut or not self._advance():
                         break
         except ReplyCut:
             self.is_cut = True
         finally:
-            if timer:
-                timer.cancel()
+            if doubt:
+                doubt.cancel()
         if may_be_reasoning(self._output) and not self._screen.has_cut:
             self._end_doubt()
         return self._screened if self._screen.has_cut else self._whole()
@@ -79,6 +96,11 @@ class Writing:
             await asyncio.sleep(lingering)
         call.has_output = True
 
+    async def _settle_doubt(self) -> None:
+        await asyncio.sleep(_DOUBT_SECONDS)
+        if may_be_reasoning(self._output) and not await self._trial():
+            self._end_doubt()
+
     def _end_doubt(self) -> None:
         if self._is_in_doubt:
             self._is_in_doubt = False
@@ -86,7 +108,7 @@ class Writing:
 
     def _is_reasoning(self) -> bool:
         return may_be_reasoning(self._output) and (
-            self.reasons or reads_like_reasoning(self._output)
+            self.reasons or opens_like_reasoning(self._output)
         )
 
     def _advance(self) -> bool:
@@ -107,7 +129,8 @@ class Writing:
         return not self._screen.has_cut
 
     def _whole(self) -> Speech:
-        if self.is_cut and self.reasons is not False and self._is_reasoning():
+        is_reasoning = self.reasons or speaks_of_the_asker(self._output)
+        if self.is_cut and is_reasoning and may_be_reasoning(self._output):
             # It never got as far as its answer.
             return Speech("", "", ())
         self.reasons = bool(self.reasons) or has_unopened_reasoning(self._output)

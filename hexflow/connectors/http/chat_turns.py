@@ -5,6 +5,7 @@ import base64
 import binascii
 from dataclasses import dataclass, field
 from datetime import timedelta
+from weakref import WeakValueDictionary
 
 from hexflow.connectors.bots.attachments import MOST_FILES, Unusable, shrunk_picture
 from hexflow.connectors.http.front_ends import Completion, Said
@@ -12,12 +13,13 @@ from hexflow.connectors.hub import Hub
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.passing import Excerpt, Picture
 from hexflow.schemas.takes import Retry, choice_event, retry_event
-from hexflow.schemas.talk import Message, arrival_id, local_message, message_event, private
+from hexflow.schemas.talk import Message, Reply, arrival_id, local_message, message_event, private
 from hexflow.schemas.topics import COMMANDS, MESSAGES, REPLIES
 
 SOURCE = "openai"
 _LOOKED_BACK = 50
-_A_MOMENT = timedelta(minutes=5)
+_A_WHILE = timedelta(minutes=15)
+_AT_ONCE = timedelta(seconds=2)
 _LONGEST_EXCERPT = 100_000
 
 
@@ -30,65 +32,90 @@ class ChatTurn:
     """For the sender: which files she did not take in, and why."""
 
 
-async def earlier_messages(hub: Hub, asked: Completion, account: str) -> list[Event[Message]]:
-    """Their latest through this route, oldest first. A program's lone line follows none."""
-    if len(asked.messages) == 1 and not asked.tools:
-        return []
-    await hub.caught_up(MESSAGES, REPLIES, COMMANDS)
-    recent = await asyncio.to_thread(hub.store.recent, private(account), _LOOKED_BACK, live=True)
-    return [each for each in recent if each.data.source == SOURCE]
+class ChatTurns:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._open: WeakValueDictionary[tuple[str, str], ChatTurn] = WeakValueDictionary()
 
+    async def begin(self, asked: Completion, account: str) -> ChatTurn:
+        """Hands over all that must come before the request, which the caller then submits."""
+        hub, said = self._hub, asked.said
+        may_be_resent = asked.has_earlier_turns or bool(asked.tools)
+        earlier = await self._earlier(account) if may_be_resent else []
+        if resent := await self._resent(asked, earlier):
+            again = Retry(source=SOURCE, source_id=arrival_id())
+            turn = ChatTurn(resent, retry_event(again, (resent.id,), key=resent.key, at=hub.now()))
+        else:
+            # Its twin may have come just now, and not be in the store yet.
+            twin = self._open.get((account, asked.fingerprint))
+            if twin and may_be_resent and hub.now() - twin.message.time < _AT_ONCE:
+                return twin
+            event = self._message(asked, account)
+            turn = self._open[account, asked.fingerprint] = ChatTurn(event, event)
+            if earlier:
+                await self._follow_their_choice(earlier[-1], asked.kept_reply)
+        if said.files or said.excerpt:
+            hub.pass_on(
+                *await asyncio.to_thread(_attached, said, turn, hub.store.settings.llm.sees)
+            )
+        return turn
 
-def _is_resend(asked: Completion, last: Event[Message], hub: Hub) -> bool:
-    # Open WebUI's first turn stands alone, as a program's would, but comes with tools on offer.
-    is_first_again = bool(asked.tools) and hub.now() - last.time < _A_MOMENT
-    is_same = last.data.source_id.startswith(asked.fingerprint)
-    return is_same and (asked.has_earlier_turns or is_first_again)
-
-
-async def begin_turn(
-    hub: Hub, asked: Completion, account: str, earlier: list[Event[Message]]
-) -> ChatTurn:
-    """Hands over all that must come before the request, which the caller then submits."""
-    said, last = asked.said, earlier[-1] if earlier else None
-    if last and _is_resend(asked, last, hub):
-        again = Retry(source=SOURCE, source_id=arrival_id())
-        turn = ChatTurn(last, retry_event(again, (last.id,), key=last.key, at=hub.now()))
-    else:
+    def _message(self, asked: Completion, account: str) -> Event[Message]:
+        said = asked.said
         message = local_message(
             source=SOURCE,
             source_id=f"{asked.fingerprint}-{arrival_id()}",
-            user=hub.names.shown(account),
+            user=self._hub.names.shown(account),
             account=account,
             text=said.text if said.text.strip() else "[sent a picture]",
         )
-        event = message_event(
-            message.model_copy(update={"pictures": len(said.files)}), at=hub.now()
+        with_files = message.model_copy(update={"pictures": len(said.files)})
+        return message_event(with_files, at=self._hub.now())
+
+    async def _earlier(self, account: str) -> list[Event[Message]]:
+        """Their latest messages through this route, oldest first."""
+        await self._hub.caught_up(MESSAGES, REPLIES, COMMANDS)
+        recent = self._hub.store.recent
+        messages = await asyncio.to_thread(recent, private(account), _LOOKED_BACK, live=True)
+        return [each for each in messages if each.data.source == SOURCE]
+
+    async def _resent(
+        self, asked: Completion, earlier: list[Event[Message]]
+    ) -> Event[Message] | None:
+        same = [n for n, m in enumerate(earlier) if m.data.source_id.startswith(asked.fingerprint)]
+        if not same:
+            return None
+        message = earlier[place := same[-1]]
+        if message is earlier[-1]:
+            # Much later, the same opening is more likely a new chat.
+            is_new_chat = asked.is_first_message and self._hub.now() - message.time > _A_WHILE
+            return None if is_new_chat else message
+        # A turn further up is known by following a reply that she really gave.
+        is_in_this_chat = place and await self._take_shown(earlier[place - 1], asked.kept_reply)
+        return message if is_in_this_chat else None
+
+    async def _follow_their_choice(self, last: Event[Message], kept: str) -> None:
+        """Someone who swipes back to an earlier take says so only by carrying on from it."""
+        chosen, counting = await self._take_shown(last, kept), await self._hub.reply_to(last.id)
+        if chosen and counting and counting.data.text != chosen.data.text:
+            await self._hub.submit(choice_event(chosen, at=self._hub.now()))
+
+    async def _take_shown(self, message: Event[Message], kept: str) -> Event[Reply] | None:
+        takes = await asyncio.to_thread(self._hub.store.takes_of, [message.id])
+        shown = "".join(kept.split())
+        fitting = (
+            t for t in takes if t.data.text and shown.startswith("".join(t.data.text.split()))
         )
-        turn = ChatTurn(event, event)
-        if last:
-            await _follow_their_choice(hub, last, asked.kept_reply)
-    if said.files or said.excerpt:
-        hub.pass_on(*await asyncio.to_thread(_attached, said, turn, hub.store.settings.llm.sees))
-    return turn
-
-
-async def _follow_their_choice(hub: Hub, last: Event[Message], kept: str) -> None:
-    """Someone who swipes back to an earlier take says so only by carrying on from it."""
-    takes = await asyncio.to_thread(hub.store.takes_of, [last.id])
-    shown = "".join(kept.split())
-    fitting = [t for t in takes if t.data.text and shown.startswith("".join(t.data.text.split()))]
-    if len(takes) > 1 and fitting:
-        chosen = max(fitting, key=lambda take: len(take.data.text))
-        counting = await hub.reply_to(last.id)
-        if counting and counting.data.text != chosen.data.text:
-            await hub.submit(choice_event(chosen, at=hub.now()))
+        return max(fitting, key=lambda take: len(take.data.text), default=None)
 
 
 def _attached(said: Said, turn: ChatTurn, sees: bool) -> list[Event[Payload]]:
     events: list[Event[Payload]] = []
     if said.excerpt:
-        events.append(turn.message.causes(Excerpt(text=said.excerpt[:_LONGEST_EXCERPT])))
+        text, half = said.excerpt, _LONGEST_EXCERPT // 2
+        # No window holds so much, so she says all the same that she read only its ends.
+        ends = text if len(text) <= _LONGEST_EXCERPT else text[:half] + text[-half:]
+        events.append(turn.message.causes(Excerpt(text=ends)))
     for number, address in enumerate(said.files):
         try:
             if number >= MOST_FILES:

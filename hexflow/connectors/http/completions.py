@@ -14,11 +14,12 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from hexflow.agency.replies.plain_answers import PlainAnswers
 from hexflow.connectors.http.backlog import Backlog
 from hexflow.connectors.http.bodies import read_body
-from hexflow.connectors.http.chat_turns import ChatTurn, begin_turn, earlier_messages
+from hexflow.connectors.http.chat_turns import ChatTurn, ChatTurns
 from hexflow.connectors.http.front_ends import Completion
 from hexflow.connectors.http.rates import Rates
 from hexflow.connectors.hub import Hub, Outbound
 from hexflow.errors import HexflowError, StorageError
+from hexflow.mind.safety.screening import Screen, situation_of
 from hexflow.mind.tokens import estimate_tokens
 from hexflow.models.llm import ModelDown, ModelRefused
 from hexflow.schemas.control import Stop
@@ -59,7 +60,7 @@ class Wire:
 def completion_routes(
     hub: Hub, rates: Rates, backlog: Backlog, plain: PlainAnswers, *, owner: str
 ) -> APIRouter:
-    router = APIRouter(prefix="/v1")
+    router, turns = APIRouter(prefix="/v1"), ChatTurns(hub)
 
     @router.get("/models")
     async def models() -> dict[str, Any]:
@@ -74,12 +75,9 @@ def completion_routes(
             return await _do_chore(plain, asked, account)
         if not (asked.said.text.strip() or asked.said.files):
             raise HTTPException(400, "messages: the last user message must hold text.")
-        earlier = await earlier_messages(hub, asked, account)
-        if asked.continues and asked.said.text in (each.data.text for each in earlier):
-            return await _do_chore(plain, asked, account)
         rates.admit(account)
         await backlog.admit(account)
-        turn = await begin_turn(hub, asked, account, earlier)
+        turn = await turns.begin(asked, account)
         wire, answers = Wire(reply_id(turn.request.id)), _answers(hub, turn)
         if not asked.stream:
             whole = [answer async for answer in answers][-1]
@@ -95,14 +93,15 @@ async def _do_chore(plain: PlainAnswers, asked: Completion, account: str) -> Res
     turns = [{"role": turn.role, "content": turn.text} for turn in asked.messages if turn.text]
     if not turns or turns[-1]["role"] == "assistant":
         turns.append(_CONTINUE)
+    screen = Screen(plain.name(), situation_of([asked.said.text])) if asked.continues else None
     try:
-        text = await plain.answer(turns, account, asked.max_tokens)
+        text, is_cut = await plain.answer(turns, account, asked.max_tokens, screen)
     except (ModelDown, ModelRefused) as error:
         raise HTTPException(502, str(error)) from error
-    wire = Wire(derive_id(arrival_id()))
+    wire, finish = Wire(derive_id(arrival_id())), "length" if is_cut else "stop"
     if not asked.stream:
-        return wire.whole(text, "stop", _usage(0, estimate_tokens(text)))
-    chunks = wire.chunk(role="assistant", content=text), wire.chunk("stop")
+        return wire.whole(text, finish, _usage(0, estimate_tokens(text)))
+    chunks = wire.chunk(role="assistant", content=text), wire.chunk(finish)
     return Response("".join(map(_data, chunks)) + "data: [DONE]\n\n", media_type=_EVENTS)
 
 

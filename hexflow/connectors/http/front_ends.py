@@ -9,33 +9,39 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hexflow.connectors.http.bodies import Body
+from hexflow.mind.safety.crisis import crisis_in
 from hexflow.schemas.event import derive_id
-from hexflow.schemas.talk import Text
+from hexflow.schemas.talk import MAX_MESSAGE_CHARACTERS, Text
 
 MOST_TURNS = 50_000
 _FROM_THE_SYSTEM = ("system", "developer")
 _TASK = re.compile(
     r"\s*(?:### Task:|Your task is to reflect the speaker's likely facial expression"
     r"|You have been provided with a set of responses from various models"
-    r"|(?:Create|Provide|Generate|Write) a concise,? [^\n]{0,30}\btitle\b[^\n]{0,80}"
-    r"\b(?:chat history|conversation|prompt)\b)"
+    r"|(?:Create|Provide|Generate) a concise, (?:3-5 word|5-word-or-less) title)"
 )
+_QUOTES_THE_CHAT = "<chat_history>"
 _INSTRUCTION = re.compile(
-    r"\s*\[?(?:Ignore previous instructions|Pause your roleplay|Available Tools:"
+    r"\s*\[?(?:Ignore previous instructions(?:\. (?:Summarize|Classify|Determine|Your next)"
+    r"| and (?:provide|choose|generate))|Pause your roleplay|Available Tools: \["
     r"|Write your next reply from the point of view of)"
 )
 _SOURCES = re.compile(
-    r"\s*### Task:(?>.*?\n<context>)(?>(?P<context>.*)</context>)\s*+"
+    r"\s*### Task:\s+Respond to the user query(?>.*?\n<context>)(?>(?P<context>.*)</context>)\s*+"
     r"(?:<user_query>.*</user_query>\s*)?(?P<said>\S.*)",
     re.S,
 )
 _ADDED = re.compile(
-    r"\A<attached_files>.*?</attached_files>\s*|\n\n#### Code Interpreter\n.*", re.S
+    r"\A<attached_files>.*?</attached_files>\s*"
+    r"|\n\n#### Code Interpreter\s+You have access to a Python.*",
+    re.S,
 )
+_WHOLE_REPLY = re.compile(r"[.!?…\]][\"”)*]*\s*\Z|.{60}", re.S)
 _MARKUP = re.compile(r"</?source\b[^<>]*>")
+_WHOLE_OR_NONE = BeforeValidator(lambda value: value if isinstance(value, int) else None)
 
 
 class ImageUrl(Body):
@@ -63,7 +69,7 @@ class Turn(Body):
     @property
     def files(self) -> list[str]:
         """The address of each picture. Any other kind of file has an empty one."""
-        urls = (part.image_url for part in self.parts if part.type != "text")
+        urls = (part.image_url for part in self.parts if part.type != "text" and not part.text)
         return [url.url if isinstance(url, ImageUrl) else url or "" for url in urls]
 
 
@@ -79,8 +85,8 @@ class Completion(Body):
     messages: Annotated[list[Turn], Field(max_length=MOST_TURNS)]
     stream: bool | None = False
     user: Annotated[Text, Field(max_length=1000)] | None = None
-    max_tokens: int | None = None
-    tools: list[object] | None = None
+    max_tokens: Annotated[int | None, _WHOLE_OR_NONE] = None
+    tools: object = None
 
     @property
     def talk(self) -> list[Turn]:
@@ -99,18 +105,31 @@ class Completion(Body):
     @property
     def is_chore(self) -> bool:
         """Whether the front end asks for a title, a summary or the like, and no person speaks."""
-        system = [turn.text for turn in self.messages if turn.role in _FROM_THE_SYSTEM]
-        if any(_INSTRUCTION.match(text) for text in system[:1] + system[-1:]):
+        text = self.said.text
+        is_task = bool(_TASK.match(text))
+        if is_task and _QUOTES_THE_CHAT in text:
             return True
-        talk = self.talk
-        if talk and talk[-1].role == "assistant":
-            return self.messages[-1].role in _FROM_THE_SYSTEM
-        return len(talk) == 1 and bool(_TASK.match(self.said.text))
+        is_chore = self._is_instructed or self.continues or (is_task and len(self.talk) == 1)
+        # Whatever surrounds it, that gets her own answer.
+        return is_chore and not crisis_in(text[:MAX_MESSAGE_CHARACTERS])
 
     @property
     def continues(self) -> bool:
-        """Whether it ends with words of hers, or words put in her mouth."""
-        return bool(self.talk) and self.talk[-1].role == "assistant"
+        """Whether it goes on from her last reply. A few words put in her mouth are no reply."""
+        talk = self.talk
+        if self._is_instructed or not talk or talk[-1].role != "assistant":
+            return False
+        is_nudged = self.messages[-1].role in _FROM_THE_SYSTEM
+        return is_nudged or bool(_WHOLE_REPLY.search(talk[-1].text))
+
+    @property
+    def _is_instructed(self) -> bool:
+        system = [turn.text for turn in self.messages if turn.role in _FROM_THE_SYSTEM]
+        return any(_INSTRUCTION.match(text) for text in system[:1] + system[-1:])
+
+    @property
+    def is_first_message(self) -> bool:
+        return sum(turn.role == "user" for turn in self.messages) == 1
 
     @property
     def has_earlier_turns(self) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from hexflow.home.settings import LlmSettings
-from hexflow.models.backend import Handover, ModelInfo, Purpose
+from hexflow.models.backend import SHOWN, Handover, ModelInfo, Purpose
 from hexflow.models.client import Client, Piece
 from hexflow.models.embedded.process import ServerProcess
 from hexflow.models.embedded.slots import BACKGROUND_SLOT, CONTEXT, LOOK_UP_SLOT, Slots
@@ -89,7 +89,7 @@ class EmbeddedModel:
                 self._info = None  # It died or hangs, so the next call starts another.
             raise
         self._starts_since_answer, self._next_start = 0, 0.0
-        if is_cut and purpose == "reply":
+        if is_cut and purpose in SHOWN:
             raise ReplyCut
 
     async def close(self) -> None:

@@ -58,7 +58,8 @@ async def answered_afresh(
             elif event.id not in answered:
                 yield await _compared(engine, [event], None)
         elif holds(event, Reply):
-            if group := [asked[cause] for cause in event.caused_by if cause in asked]:
+            group = [asked[cause] for cause in event.caused_by if cause in asked]
+            if group and not event.data.retry:
                 yield await _compared(engine, group, event.data)
         elif reread and isinstance(data, Reviewed) and event.caused_by[0] in asked:
             await engine.hub.submit(*await review(engine.llm, [asked[event.caused_by[0]]]))
