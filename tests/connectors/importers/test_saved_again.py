@@ -88,3 +88,12 @@ def test_a_discord_table_is_known_under_another_name(home, save):
     home.run("forget", "marmalade", "--yes")
 
     assert counts(home, save(head + rows.format("", ""), "Book1.csv")) == (0, 2)
+
+
+def test_a_cell_that_was_retyped_is_the_same_row_and_no_other(home, save):
+    def saved(*texts):
+        return save(table([("2026-03-14 19:30:05", "Ann", text) for text in texts]))
+
+    with home.serving():
+        assert counts(home, saved("007", "7", "1.50", "true", "10")) == (5, 0)
+        assert counts(home, saved("7", "7", "1.5", "TRUE", "100", "1", "-7")) == (3, 4)
