@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from hexflow.memory.household import Household
+from hexflow.memory.names import apart_marks
 from hexflow.memory.store import Store
 from hexflow.mind.errands import errand_in
 from hexflow.mind.fact_values import wording_of
@@ -37,10 +38,14 @@ class Plan:
     commands: Sequence[str] = ()
     inner: Sequence[str] = ()
     """Of `mind`, `thoughts`, `actions` and `perception`, beyond what goes with the messages."""
-    spared: Sequence[Event[Assertion]] = ()
-    """The messages' other facts, which stay."""
+    spared: Sequence[Event[Assertion] | Event[mind.Plan]] = ()
+    """The messages' other facts and their reminders, which stay."""
     quoting: Sequence[Event[Assertion]] = ()
     """Those of them that must be written again without their evidence."""
+    reminders: Sequence[Event[mind.Plan]] = ()
+    """Those that have yet to ring, and go."""
+    apart: Sequence[str] = ()
+    """The marks that keep the authors apart from their namesakes."""
 
     def erasure(self) -> Erasure:
         """Give it to the log together with its `stand_ins`."""
@@ -48,29 +53,39 @@ class Plan:
         derived = [reply.id for reply in self.replies]
         derived += [fact.id for fact in (*self.facts, *self.quoting)]
         answered = {cause for reply in self.replies for cause in reply.caused_by}.difference(gone)
+        likenesses = (
+            likeness(each.key, each.data.account, each.data.text, each.time)
+            for each in self.messages
+            if each.data.origin == "import" or each.key.startswith(SERVICES)
+        )
         return Erasure(
             ids=(*gone, *derived, *self.summaries, *self.commands, *self.inner),
             answered=tuple(sorted(answered)),
             outlived=tuple(sorted(self.outlived().intersection(gone))),
             successors=tuple(without_evidence(fact).id for fact in self.quoting),
-            likenesses=tuple(
-                likeness(each.key, each.data.account, each.data.text, each.time)
-                for each in self.messages
-                if each.data.origin == "import" or each.key.startswith(SERVICES)
-            ),
+            likenesses=(*likenesses, *self.apart),
         )
 
     def expiry(self) -> Erasure:
         """The messages and replies alone: what was learned from them stays."""
         erasure = Plan(self.messages, self.replies).erasure()
-        return erasure.model_copy(update={"expired": True, "likenesses": ()})
+        return erasure.model_copy(update={"expired": True, "likenesses": tuple(self.apart)})
 
     def outlived(self) -> set[str]:
-        return {cause for fact in self.spared for cause in fact.caused_by}
+        return {
+            source
+            for each in self.spared
+            for source in (
+                each.data.sources if isinstance(each.data, mind.Plan) else each.caused_by
+            )
+        }
 
     def lost(self) -> list[str]:
         """The facts that go, in words."""
         return list(dict.fromkeys(f.data.text for f in self.facts if not f.data.retracts))
+
+    def lost_reminders(self) -> list[str]:
+        return [each.data.text for each in self.reminders]
 
     def joined(self, other: "Plan") -> "Plan":
         def both(name: str) -> list[Any]:
@@ -89,7 +104,8 @@ class Plan:
 
     def summary(self) -> str:
         one = {"messages": "message", "replies": "reply", "facts": "fact", "summaries": "summary"}
-        counts = self.counts().items()
+        one["reminders"] = "reminder"
+        counts = (self.counts() | {"reminders": len(self.reminders)}).items()
         named = ", ".join(f"{n:,} {one[kind] if n == 1 else kind}" for kind, n in counts if n)
         return named or "what her mind holds of it" * bool(self.inner)
 
@@ -121,13 +137,49 @@ def _sparing(store: Store, plan: Plan, holds: Matcher, *, meant: Collection[str]
     taught = {fact.id: fact for fact in (*plan.facts, *_assertions(store, "message_id", causes))}
     parting = parted(taught.values(), holds, meant)
     plan = replace(plan, facts=parting.gone, spared=parting.spared, quoting=parting.quoting)
+    texts, with_facts = {each.id: each.data.text for each in plan.messages}, plan.outlived()
+
+    def is_meant(made: mind.Plan) -> bool:
+        is_named = any(_overlaps(made, texts.get(id_, ""), holds) for id_ in made.sources)
+        return bool(holds(made.text)) or is_named or _tells(made, parting)
+
+    kept = [each for each in plan.reminders if not is_meant(each.data)]
+    plan = replace(plan, spared=[*plan.spared, *kept])
+    subjects = {each.data.subject for each in kept}
     made = store.events(
         mind.Plan,
         f"SELECT body FROM mind_sources JOIN mind USING (id) WHERE source_id {_AMONG} AND type = ?",
         (*_json(plan.outlived()), mind.Plan.TYPE),
     )
-    telling = [each.id for each in made if holds(each.data.text) or _tells(each.data, parting)]
-    return replace(plan, inner=list(dict.fromkeys([*plan.inner, *telling])))
+    # Nobody asked for a follow-up, so it stays only beside a fact that does.
+    going = [
+        each.id
+        for each in made
+        if each.data.subject not in subjects
+        and (with_facts.isdisjoint(each.data.sources) or is_meant(each.data))
+    ]
+    inner = list(dict.fromkeys([*plan.inner, *going]))
+    reminders = [each for each in _reminders(store, [*texts, *inner]) if each not in kept]
+    return replace(plan, inner=inner, reminders=reminders)
+
+
+def _overlaps(made: mind.Plan, message: str, holds: Matcher) -> bool:
+    """Whether the message holds the words only with some of the plan's."""
+    own = set(_content(made.text))
+    rest = re.sub(r"\w+", lambda word: "" if word[0].lower() in own else word[0], message)
+    return bool(holds(message)) and not holds(rest)
+
+
+def _reminders(store: Store, ids: Iterable[str]) -> list[Event[mind.Plan]]:
+    """Those yet to ring that have one of the ids, or came of a message that has."""
+    return store.events(
+        mind.Plan,
+        "SELECT body FROM mind_now AS now JOIN mind USING (id) WHERE now.type = ?2 "
+        "AND NOT now.over AND body ->> '$.data.kind' = 'reminder' AND EXISTS (SELECT 1 FROM "
+        "mind_sources AS s WHERE s.id = now.id AND (s.id IN (SELECT value FROM json_each(?1)) "
+        "OR source_id IN (SELECT value FROM json_each(?1)))) ORDER BY now.sequence",
+        (*_json(ids), mind.Plan.TYPE),
+    )
 
 
 def _tells(made: mind.Plan, parting: Parting) -> bool:
@@ -195,10 +247,22 @@ def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) 
                 rows = db.execute(query)
             return [id_ for id_, text in rows if matches(text)]
 
-    message_ids = found("messages", holds, "text", own=True)
     facts = found("assertions", holds, "text", "evidence", own=True)
-    replies = store.by_id(Reply, "replies", found("replies", holds, "text", "written"))
-    summaries = found("summaries", holds, "text")
+    # Without the fact that corrects them, these would show their wrong value again.
+    mended = {
+        mistake.event_id
+        for fact in _assertions(store, "id", facts)
+        for mistake in fact.data.corrects
+        if holds(mistake.instead) or mistake.event_id in fact.caused_by
+    }
+
+    def holding(table: str, *fields: str, own: bool = False) -> list[str]:
+        corrected = _ids(store, f"SELECT id FROM {table} WHERE id {_AMONG}", mended)
+        return list(dict.fromkeys([*found(table, holds, *fields, own=own), *corrected]))
+
+    message_ids = holding("messages", "text", own=True)
+    replies = store.by_id(Reply, "replies", holding("replies", "text", "written"))
+    summaries = holding("summaries", "text")
     held = "SELECT id, audience, account, words FROM {} WHERE words != ''"
     texts = [row for table in ("mind", "actions") for row in store.rows(held.format(table))]
     inner = [(id_, audience, account) for id_, audience, account, text in texts if holds(text)]
@@ -286,11 +350,16 @@ def plan_messages(
         message_ids,
     )
     replies = (*replies, *store.by_id(Reply, "replies", offers + timed))
+    messages = store.by_id(Message, "messages", message_ids)
+    taught = _assertions(store, "id", {*facts, *caused})
+    authors = {*(m.data.account for m in messages), *(fact.data.account for fact in taught)}
     return Plan(
-        store.by_id(Message, "messages", message_ids),
+        messages,
         list({reply.id: reply for reply in (*store.takes_of(message_ids), *replies)}.values()),
-        _assertions(store, "id", {*facts, *caused}),
+        taught,
         sorted({*episodes, *_ids(store, users, episodes)}),
+        reminders=_reminders(store, message_ids),
+        apart=apart_marks(store, authors),
     )
 
 

@@ -5,7 +5,14 @@ from collections.abc import Iterable
 
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
-from hexflow.schemas.names import name_in, name_key, required_name, tidy_name
+from hexflow.schemas.names import (
+    account_key,
+    apart_mark,
+    name_in,
+    name_key,
+    required_name,
+    tidy_name,
+)
 from hexflow.schemas.talk import OWNER, named_account
 
 _ACCOUNTS = """
@@ -45,10 +52,14 @@ class Names:
 
     def _account(self, name: str, known: dict[str, dict[str, str]]) -> str:
         key = name_key(name)
-        if not (accounts := known.get(key)):
-            return self._given.setdefault(key, named_account(tidy_name(name)))
+        accounts = known.get(key, {})
         if name in accounts:
             return accounts[name]
+        for spelling in dict.fromkeys([name, tidy_name(name)]):
+            if spelling not in accounts and self._store.is_kept_apart(named_account(spelling)):
+                return named_account(spelling)
+        if not accounts:
+            return self._given.setdefault(key, named_account(tidy_name(name)))
         if len(accounts) == 1:
             return next(iter(accounts.values()))
         # An older version made a person of each spelling, and their memories stay apart.
@@ -88,3 +99,18 @@ def unlinked_namesakes(store: Store) -> list[list[str]]:
         for accounts in spellings(store).values()
     )
     return [sorted(group.values()) for group in groups if len(group) > 1]
+
+
+def apart_marks(store: Store, accounts: Iterable[str]) -> list[str]:
+    """For those of the accounts that have an unlinked namesake, and for their namesakes."""
+    keys = {account_key(account) for account in accounts if name_in(account)}
+    if not keys:
+        return []
+    person = store.people().person
+    return [
+        apart_mark(account)
+        for key, group in spellings(store).items()
+        if named_account(key) in keys and len(set(map(person, group.values()))) > 1
+        for account in group.values()
+        if account != OWNER
+    ]

@@ -14,9 +14,9 @@ from hexflow.memory.format import FORMAT
 from hexflow.memory.people import People, Scope
 from hexflow.schemas.event import Event, P, derive_id
 from hexflow.schemas.learned import Assertion
-from hexflow.schemas.names import accounts_called
+from hexflow.schemas.names import accounts_called, apart_mark, name_in
 from hexflow.schemas.takes import Retry
-from hexflow.schemas.talk import OWNER, Message, Reply
+from hexflow.schemas.talk import OWNER, Message, Reply, named_account, well_formed
 from hexflow.schemas.topics import event_from_json
 
 _UNSTUDIED = (
@@ -114,7 +114,13 @@ class Store:
         """The people who go by a name, or have it as an account. The exact spelling wins."""
         people, names = self.people(), self.names()
         known = [*names.items(), *self.rows("SELECT account, user FROM names")]
+        if self.is_kept_apart(exact := named_account(well_formed(name_in(name) or name))):
+            known.append((exact, name))
         return sorted({people.person(account) for account in accounts_called(name, known)})
+
+    def is_kept_apart(self, account: str) -> bool:
+        """Whether a spelling keeps its own account, even with all of its talk erased."""
+        return bool(self.rows("SELECT 1 FROM erased WHERE id = ?", (apart_mark(account),)))
 
     def consent(self, account: str) -> bool | None:
         rows = self.rows("SELECT agreed FROM consents WHERE account = ?", (account,))

@@ -73,7 +73,8 @@ class Erasure(Payload):
         default=(), description="Events that take the place of some in `ids`, such as a correction."
     )
     likenesses: tuple[str, ...] = Field(
-        default=(), description="Hashes by which an import knows the messages in another spelling."
+        default=(),
+        description="Hashes of the messages in any spelling, and of accounts that stay apart.",
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from hexflow.errors import UsageError
+from hexflow.schemas.event import derive_id
 from hexflow.schemas.talk import named_account, well_formed
 
 _NAMED = named_account("")
@@ -48,6 +49,11 @@ def account_key(account: str) -> str:
     """What the accounts of one name's spellings share. A service's id has one spelling."""
     name = name_in(account)
     return account if name is None else named_account(name_key(name))
+
+
+def apart_mark(account: str) -> str:
+    """What an erasure leaves of an account with a namesake, so that the two never become one."""
+    return derive_id("apart", account)
 
 
 def accounts_called(name: str, known: Iterable[tuple[str, str]]) -> set[str]:

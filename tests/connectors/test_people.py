@@ -224,3 +224,46 @@ def test_adding_a_childs_name_alone_still_ends_kid_mode(home):
 
     assert "kid mode off" in home.run("household", "add", "Mia").stderr
     assert home.chat(SWEARING, user="Mia") == ["Hmph."]
+
+
+def test_someone_who_is_forgotten_does_not_become_their_namesake(home):
+    home.env["HEXFLOW_OWNER__NAME"] = "Sam"
+    said = (message("I like jazz.", user=user, addressed=False) for user in ("sam", "Ann", "ANN"))
+    left_by_an_older_version(home, *said)
+    home.run("forget", "--user", "sam", "--yes")
+    home.run("forget", "--user", "ANN", "--yes")
+    home.run("rebuild")
+
+    with home.serving():
+        home.run("forget", "--user", "ANN", "--yes")
+        for user in ("sam", "ANN"):
+            home.chat("Hi", user=user)
+
+    assert [account for account, _ in authors(home)] == ["name:Ann", "name:sam", "name:ANN"]
+
+
+def test_a_child_is_not_linked_to_someone_else_who_has_talked(home):
+    home.env["HEXFLOW_PIN"] = "4321"
+    with home.serving():
+        home.run("household", "add", "Noah", "--child")
+        home.chat("I work at the bank.", user="Dad")
+        for user in ("Noah", "Noey"):
+            home.chat("Hi", user=user)
+
+        for pair in (("Noah", "Dad"), ("Dad", "Noah")):
+            assert "may be an adult" in home.run("link", *pair, status=2).stderr
+        home.run("household", "add", "Noey", "--child")
+        home.run("link", "Noey", "Noah")
+
+
+def test_unlinking_one_account_in_another_spelling_leaves_the_others_linked(home):
+    with home.serving():
+        home.run("link", "name:Bob", "name:Rob")
+        home.run("link", "discord:5", "name:Rob")
+        home.chat("Hi", user="Bob")
+
+        home.run("link", "bob")
+
+    commands = home.events("commands")
+    links = {e["data"]["account"]: e["data"]["to"] for e in commands if e["type"] == "link"}
+    assert links == {"name:Bob": "name:Bob", "discord:5": "name:Rob"}

@@ -1,6 +1,7 @@
 """Forgetting or correcting one fact changes that fact alone."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -271,3 +272,115 @@ async def test_an_export_holds_the_summaries_that_are_theirs_alone(hex):
     summaries = own_data(hex.engine.store, "name:Ann")["summaries"]
 
     assert [each["text"] for each in summaries] == ["Of 1, name:Ann first."]
+
+
+@pytest.mark.parametrize("door", ["words", "chat"])
+async def test_a_reminder_outlives_the_fact_beside_it_until_it_is_named(hex, door):
+    await hex.ask("I live in Derby. Remind me in 2 hours to call Yan.")
+
+    if door == "chat":
+        await hex.ask("forget about Derby")
+        await hex.ask("yes")
+    else:
+        await forget(hex, "Derby")
+
+    assert (known(hex), await scheduled(hex)) == ([], ["call Yan"])
+    assert b"derby" not in decrypted_pages(hex.home.path).lower()
+    question = question_about(await Desk(hex.engine.hub, OWNER).plan("Yan"), "Discord")
+    assert "These reminders go: call Yan." in question
+    await forget(hex, "Yan")
+    assert await scheduled(hex) == []
+
+
+async def test_a_reminder_goes_with_words_that_run_into_it(hex):
+    await hex.ask("Remind me in 2 hours to call Yan.")
+
+    await forget(hex, "hours to call")
+
+    assert await scheduled(hex) == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "typed", "talk"),
+    [
+        (
+            "Will",
+            "Bill",
+            [
+                ("My son is called <Will|Bill>.", "<Will|Bill>, I will note."),
+                ("Will you help me?", "I will help you. Will you ask <Will|Bill> or Will Smith?"),
+            ],
+        ),
+        (
+            "May",
+            "June",
+            [
+                ("My daughter is called <May|June>. I may go out.", "Ok."),
+                ("<May|June> leaves in May.", "Poor <May|June>."),
+            ],
+        ),
+        (
+            "blue",
+            "green",
+            [
+                ("My favourite colour is <blue|green>.", "Ah, <blue|green>."),
+                ("What colour is the sky?", "The sky is blue."),
+                ("What is my favourite colour?", "It is <blue|green>."),
+            ],
+        ),
+        (
+            "is 7",
+            "8",
+            [
+                ("My son Leo is <7|8>.", "Ok."),
+                ("How many days has a week?", "It has 7."),
+                ("How old is Leo?", "He is <7|8>."),
+            ],
+        ),
+        (
+            "Oslo",
+            "Bergen",
+            [
+                ("I live in <Oslo|Bergen>.", "Ok."),
+                ("What is the capital of Norway?", "Oslo."),
+                ("Bored.", "Go and see your <Oslo|Bergen>."),
+            ],
+        ),
+        ("birthday", "13 May", [("My birthday is <March 3rd|13 May>.", "<March 3rd|13 May>, ok.")]),
+        (
+            "Anna",
+            "Hannah",
+            [
+                ("My sister is called <Anna|Hannah>.", "Ok."),
+                ("<Anna|Hannah> is visiting me tomorrow.", "Greet <Anna|Hannah>."),
+                ("It is Hannah, not Anna.", "Not Anna, then."),
+            ],
+        ),
+    ],
+)
+async def test_a_value_is_corrected_where_it_is_meant_and_nowhere_else(hex, llm, fact, typed, talk):
+    def worded(text, side):
+        return re.sub(r"<(.*?)\|(.*?)>", rf"\{side}", text)
+
+    for said, answer in talk:
+        llm.script(worded(answer, 1))
+        await hex.ask(worded(said, 1))
+
+    await correct(hex, fact, typed)
+    await hex.ask("Hm?")
+
+    prompt = prompt_text(llm.replies[-1])
+    assert [text for turn in talk for text in turn if worded(text, 2) not in prompt] == []
+
+
+async def test_forgetting_the_right_value_does_not_bring_the_wrong_one_back(hex, llm):
+    llm.script("Ok.", "Greet Berta.")
+    await hex.ask("My sister is called Berta. I like plums.")
+    await hex.ask("Berta is at the door.")
+    await correct(hex, "Berta", "Greta")
+
+    await forget(hex, "Greta")
+    await hex.ask("Hm?")
+
+    assert known(hex) == ["likes plums"]
+    assert "Berta" not in prompt_text(llm.replies[-1])

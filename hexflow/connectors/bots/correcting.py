@@ -12,6 +12,7 @@ from hexflow.memory.store import Store
 from hexflow.mind.fact_values import share_a_clause
 from hexflow.mind.facts import Fact, fold
 from hexflow.mind.inner.planning import next_birthday
+from hexflow.mind.matching import whole_words
 from hexflow.mind.mistakes import Change
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.control import Erasure
@@ -152,13 +153,41 @@ def _mistakes(store: Store, wrong: Told, change: Change, *, is_shared: bool) -> 
         (json.dumps(list(sources)),),
     )
     for summary in summaries:
-        mistakes += change.in_echo(summary.id, summary.data.text)
-    for reply in _echoes(store, wrong, change):
-        is_answer = not sources.isdisjoint(reply.caused_by)
-        asked = store.by_id(Message, "messages", reply.caused_by)
-        if is_answer or not (is_shared or any(change.is_in(m.data.text) for m in asked)):
-            mistakes += change.in_echo(reply.id, reply.data.written)
+        mistakes += change.in_summary(summary.id, summary.data.text)
+    for each in wrong:
+        for reply in store.takes_of(each.caused_by):
+            mistakes += change.in_answer(reply.id, reply.data.written, each.data.evidence)
+    if not is_shared:
+        mistakes += _in_later_talk(store, wrong, change, sources)
     return tuple(dict.fromkeys(mistakes))
+
+
+def _in_later_talk(store: Store, wrong: Told, change: Change, sources: set[str]) -> list[Mistake]:
+    mistakes = []
+    if change.is_name and change.now:
+        rows = store.rows(
+            f"SELECT id, body ->> '$.data.text' FROM messages WHERE at >= ? AND account {_AMONG} "
+            f"AND body ->> '$.data.audience' {_AMONG}",
+            (
+                min(each.time for each in wrong).timestamp(),
+                json.dumps(list(store.people().accounts(wrong[0].data.account))),
+                _audiences(store, wrong),
+            ),
+        )
+        for id_, text in rows:
+            # "Hannah, not Anna" is right as it stands.
+            if id_ not in sources and change.is_in(text) and not whole_words(change.now)(text):
+                mistakes += change.in_echo(id_, text)
+    mended, memories = {each.event_id for each in mistakes}, {*sources, *(e.id for e in wrong)}
+    for reply in _echoes(store, wrong, change):
+        asked = store.by_id(Message, "messages", reply.caused_by)
+        # Where they brought the word up themselves, her answer is about what they meant by it.
+        theirs = (m for m in asked if m.id not in mended and change.is_said_in(m.data.text))
+        if sources.isdisjoint(reply.caused_by) and not any(theirs):
+            recalled = any(memory.id in memories for memory in reply.data.trace.recalled)
+            question = " ".join(message.data.text for message in asked)
+            mistakes += change.in_reply(reply.id, reply.data.written, question, recalled=recalled)
+    return mistakes
 
 
 def _echoes(store: Store, wrong: Told, change: Change) -> list[Event[Reply]]:

@@ -85,8 +85,12 @@ def _tag(fact: Fact) -> str:
 
 
 def question_about(plan: Plan, service: str) -> str:
-    lost = [text[:_LONGEST_NAME] for text in plan.lost()]
-    if len(lost) > _NAMED:
-        lost = [*lost[:_NAMED], f"{len(lost) - _NAMED} more"]
-    facts = f" These facts go: {'; '.join(lost)}." if lost else ""
-    return f"Erase {plan.summary()} for good?{facts} {service} keeps its own copies."
+    lost = _going("facts", plan.lost()) + _going("reminders", plan.lost_reminders(), _NAMED // 2)
+    return f"Erase {plan.summary()} for good?{lost} {service} keeps its own copies."
+
+
+def _going(kind: str, texts: list[str], most: int = _NAMED) -> str:
+    named = [text[:_LONGEST_NAME] for text in texts[:most]]
+    if len(texts) > most:
+        named.append(f"{len(texts) - most} more")
+    return f" These {kind} go: {'; '.join(named)}." if named else ""

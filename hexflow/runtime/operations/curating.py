@@ -155,7 +155,9 @@ def described(plan: Plan) -> dict[str, Any]:
     shown = [f"{m.time:%Y-%m-%d}  {m.data.user}: {m.data.text}" for m in plan.messages[:_PREVIEWED]]
     shown += [f"{r.time:%Y-%m-%d}  her reply: {r.data.text}" for r in plan.replies[:_PREVIEWED]]
     shown += [f"The fact: {text}" for text in plan.lost()[:_PREVIEWED]]
-    if (more := len(plan.messages) + len(plan.replies) + len(plan.lost()) - len(shown)) > 0:
+    shown += [f"The reminder: {text}" for text in plan.lost_reminders()[:_PREVIEWED]]
+    listed = (plan.messages, plan.replies, plan.lost(), plan.reminders)
+    if (more := sum(map(len, listed)) - len(shown)) > 0:
         shown.append(f"and {more:,} more")
     return {
         "erasure": plan.erasure().model_dump(),

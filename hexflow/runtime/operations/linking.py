@@ -7,7 +7,7 @@ from hexflow.errors import UsageError
 from hexflow.memory.household import Household
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import Link, command_event
-from hexflow.schemas.names import name_in, required_name
+from hexflow.schemas.names import accounts_called, name_in, required_name
 from hexflow.schemas.talk import OWNER, is_account, named_account
 
 
@@ -56,6 +56,18 @@ class Linking:
                 f"{children[0]} is a child and {adults[0]} is an adult, so they were not linked. "
                 "If they are one person, remove the wrong profile first."
             )
+        others = [each for each in accounts if not household.is_young(each)]
+        if children and others and self._is_someone(household.people.accounts(others[0])):
+            raise UsageError(
+                f"{children[0]} is a child and {others[0]} may be an adult, so they were not "
+                "linked. If they are one child, `hexflow household add --child` the other first."
+            )
+
+    def _is_someone(self, accounts: frozenset[str]) -> bool:
+        """A service's id may be anyone's, and a name without talk has nothing to give away."""
+        query = "SELECT 1 FROM names WHERE account = ?"
+        has_talked = any(self._store.rows(query, (each,)) for each in accounts)
+        return has_talked and any(map(name_in, accounts))
 
     async def _submit(self, link: Link) -> None:
         await self._hub.submit(command_event(link, key="links", at=self._hub.now()))
@@ -74,4 +86,8 @@ class Linking:
             raise UsageError(f"Several people go by {name}. Name one of: {', '.join(persons)}.")
         if not persons:
             raise UsageError(f"Nobody goes by {name}. For someone new, write name:{name}.")
-        return persons[0]
+        # The name may be that of one linked account, and not of the one that all are known by.
+        known = [(OWNER, self._store.settings.owner.name)]
+        known += self._store.rows("SELECT account, user FROM names")
+        own = accounts_called(name, known) & self._store.people().accounts(persons[0])
+        return min(own, key=lambda a: (a != persons[0], not name_in(a), a), default=persons[0])
