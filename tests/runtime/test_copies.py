@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -15,10 +16,11 @@ from hexflow.connectors.bots.desk import Desk
 from hexflow.home.database import connect
 from hexflow.home.folder import Home
 from hexflow.home.key import load_key
+from hexflow.home.settings import BackupSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.forgetting import plan_messages
 from hexflow.runtime.storage import upkeep
-from hexflow.runtime.storage.backups import write_backup
+from hexflow.runtime.storage.backups import back_up_daily, write_backup
 from hexflow.runtime.storage.copies.copy import Copy
 from hexflow.schemas.talk import OWNER
 from tests.contracts.stored import RELEASES
@@ -79,6 +81,7 @@ def test_forget_reaches_backups_and_leftovers_under_any_name(home, tmp_path):
     for name in ("log.restoring", "backups/.daily-1.hexbackup.partial", "log.copy"):
         shutil.copy(in_the_home, home.path / name)
     shutil.copy(in_the_home, folder / ".hex-1.hexbackup.partial")
+    (home.path / "backups/half.hexbackup.partial").write_bytes(in_the_home.read_bytes()[:-5000])
     shutil.copy(home.path / "store.db", home.path / "store.rebuilding")
     home.run("analytics", "export", home.path / "tables", "--format", "csv")
     (folder / ".film.mkv.partial").write_bytes(b"not hers" * 512)
@@ -101,8 +104,9 @@ def test_a_released_backup_is_cleaned_and_still_restores(home):
     backup = shutil.move(home.path.with_name("home.hexbackup"), home.path / "by-hand")
     assert "by-hand" in holders(home.path, "Miso")
 
-    home.run("forget", "Miso", "--yes")
+    done = home.run("forget", "Miso", "--yes")
 
+    assert "0.1.0 wrote outside the home" in done.stderr
     assert holders(home.path, "Miso") == set()
     assert known(on_a_new_machine(home, backup)) == known(home) != []
 
@@ -309,6 +313,9 @@ def test_copies_out_of_reach_are_named_to_the_owner_alone_and_left_as_they_are(h
     home.chat("I like plums.", user="Ann")
     backup, deleted = backed_up(home, tmp_path), backed_up(home, tmp_path)
     deleted.unlink()
+    (tidied := tmp_path / "tidied").mkdir()
+    backed_up(home, tidied)
+    shutil.rmtree(tidied)
     home.run("export", recording := tmp_path / "day.jsonl")
     home.run("analytics", "export", tables := tmp_path / "tables")
     (locked := home.path / "backups" / "locked.hexbackup").write_bytes(os.urandom(8192))
@@ -319,7 +326,7 @@ def test_copies_out_of_reach_are_named_to_the_owner_alone_and_left_as_they_are(h
 
     for words in told:
         assert all(str(path) in words for path in (backup, recording, tables, locked))
-        assert deleted.name not in words
+        assert deleted.name not in words and str(tidied) not in words
     assert str(tmp_path) not in told_to_ann
     assert backup.read_bytes() == whole
 
@@ -378,3 +385,44 @@ async def test_a_backup_is_searched_for_new_ids_only_and_written_only_if_it_hold
 
     assert late.id in asked and early.id not in asked
     assert backup.stat().st_ctime_ns == version
+
+
+def test_a_home_restored_beside_the_real_one_leaves_its_backups_alone(home, tmp_path):
+    settings = BackupSettings(folder=str(tmp_path / "usb"), keep=1)
+    home.env["HEXFLOW_BACKUP__FOLDER"] = settings.folder
+    home.chat(CAT)
+    backup, trial = backed_up(home), home.twin("trial")
+    trial.run("restore", backup, "--yes")
+
+    def back_up(path, days):
+        with closing(EmbeddedLog(path / "log.db", load_key(Home(path)))) as log:
+            back_up_daily(Home(path), log, settings, datetime.now(UTC) + timedelta(days))
+
+    back_up(home.path, 2)
+    real = {file: file.read_bytes() for file in backup.parent.iterdir()}
+
+    told = trial.run("forget", "Miso", "--yes").stderr
+    back_up(trial.path, 4)
+
+    assert f"{backup} (a backup of the home {home.path})" in told
+    assert {file: file.read_bytes() for file in real} == real
+
+
+@pytest.mark.parametrize("has_another", [True, False])
+def test_what_was_spared_or_corrected_outlives_both_databases(home, tmp_path, has_another):
+    with home.serving() as client:
+        home.chat("My sister is called Anna.", "I'm allergic to peanuts and shellfish.")
+        backed_up(home)
+        backup = backed_up(home, tmp_path)
+        (sister,) = [fact for fact in home.json("facts") if "Anna" in fact["text"]]
+        client.post("/api/console/correct_fact", json={"id": sister["id"], "text": "Hannah"})
+        home.run("forget", "peanuts", "--yes")
+    lose_both_databases(home)
+    if not has_another:
+        shutil.rmtree(home.path / "backups")
+
+    told = home.run("restore", backup, "--yes").stderr
+
+    sisters = ["has a sister named Hannah"] if has_another else []
+    assert known(home) == [*sisters, "is allergic to shellfish"]
+    assert ("1 could not be carried" in told) is not has_another

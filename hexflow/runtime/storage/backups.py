@@ -1,7 +1,7 @@
 """A backup is one encrypted file: a copy of the log, with the settings and persona inside it."""
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -16,9 +16,9 @@ from hexflow.home.settings import BackupSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
 from hexflow.runtime.persona.cards import card_in_use
-from hexflow.runtime.storage.clock import is_believed
-from hexflow.runtime.storage.copies.copy import draft_of
-from hexflow.runtime.storage.copies.places import Kind, note_copy, note_place, places
+from hexflow.runtime.storage.clock import believed_time
+from hexflow.runtime.storage.copies.copy import MADE_IN, Copy, draft_of
+from hexflow.runtime.storage.copies.places import Kind, is_there, note_copy, note_place, places
 from hexflow.runtime.storage.copies.record import opened_record
 from hexflow.schemas.topics import HISTORY, MESSAGES
 
@@ -34,13 +34,20 @@ def ready_folder(home: Home, settings: BackupSettings) -> Path:
     """The folder is made once. One that has gone since is on a disk that is not plugged in."""
     folder = backup_folder(home, settings)
     with opened_record(home, load_key(home)) as record:
-        if any(p.path == folder.resolve() and p.is_away() for p in places(home, record)):
+        known = (p for p in places(home, record) if p.path == folder.resolve() and p.mount)
+        if any(place.is_away() or not is_there(folder) for place in known):
             raise StorageError(
                 f"{folder} is not there. Plug its disk in, create it, or change backup.folder."
             )
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         note_place(home, record, folder, Kind.FOLDER)
     return folder
+
+
+def backup_times(home: Home, settings: BackupSettings) -> list[float]:
+    with suppress(OSError):
+        return [file.stat().st_mtime for file in backup_folder(home, settings).glob(f"*{SUFFIX}")]
+    return []
 
 
 def daily_prefix(key_id: str) -> str:
@@ -67,6 +74,7 @@ def write_backup(home: Home, log: Log, target: Path) -> Path:
                     db.execute("CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL)")
                     files = filter(Path.exists, filter(None, small))
                     rows = [(file.name, file.read_bytes()) for file in files]
+                    rows.append((MADE_IN, os.fsencode(home.path.resolve())))
                     db.executemany("INSERT INTO files VALUES (?, ?)", rows)
                 copy.database.flush()
                 copy.database.check()
@@ -80,17 +88,24 @@ def back_up_daily(home: Home, log: Log, settings: BackupSettings, now: datetime)
     """Only the files that this writes are rotated, and only once a new one is whole."""
     if not any(log.ends([MESSAGES, HISTORY]).values()):
         return
-    folder, prefix = ready_folder(home, settings), daily_prefix(fingerprint(load_key(home)))
+    key = load_key(home)
+    folder, prefix = ready_folder(home, settings), daily_prefix(fingerprint(key))
 
     def named(at: datetime) -> Path:
         return folder / f"{prefix}{at.astimezone(UTC):%Y%m%d-%H%M%S}{SUFFIX}"
 
-    kept = sorted(folder.glob(f"{prefix}*{SUFFIX}"))
+    def is_own(file: Path) -> bool:
+        with suppress(StorageError):
+            return not Copy(file, key).other_home(home.path)
+        return True
+
+    kept = sorted(filter(is_own, folder.glob(f"{prefix}*{SUFFIX}")))
     if any(abs(now.timestamp() - file.stat().st_mtime) < _DAY.total_seconds() for file in kept):
         return
+    is_believed = believed_time(home, now, lambda: backup_times(home, settings)) == now
     # The folder's own disk may go by another clock.
     os.utime(write_backup(home, log, named(now)), (now.timestamp(), now.timestamp()))
-    if is_believed(home, now):
+    if is_believed:
         # Those dated later are left alone: either they or the present have the wrong time.
         earlier = [file for file in kept if file < named(now)]
         with FileLock(home.copies_lock):

@@ -13,6 +13,7 @@ from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store
+from hexflow.runtime.storage.copies.places import note_unlisted
 from hexflow.runtime.storage.copies.record import opened_record
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 
@@ -39,6 +40,7 @@ def open_log(home: Home, settings: Settings) -> Log:
 @contextmanager
 def open_storage(home: Home, settings: Settings) -> Iterator[tuple[Log, Store]]:
     crashed, key = _write_ahead_log(home.store).exists(), load_key(home)
+    has_record = home.erasures.exists()
     with (
         closing(open_log(home, settings)) as log,
         closing(Store(home.store, key, settings)) as store,
@@ -48,6 +50,8 @@ def open_storage(home: Home, settings: Settings) -> Iterator[tuple[Log, Store]]:
         # A log that is new, or was put back by hand, lacks erasures. On a full disk they wait.
         with suppress(StorageError), opened_record(home, key) as record:
             record.level_with(log)
+            if not has_record and store.message_count():
+                note_unlisted(home, record)
         yield log, store
 
 

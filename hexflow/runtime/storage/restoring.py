@@ -15,9 +15,10 @@ from hexflow.home.key import KeyUnavailable, from_recovery_key, load_key, save_k
 from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
-from hexflow.memory.successors import successors_owed
 from hexflow.runtime.persona.cards import card_in_use
 from hexflow.runtime.persona.file import default_persona
+from hexflow.runtime.storage.carrying import successors
+from hexflow.runtime.storage.copies.places import Kind, note_copy
 from hexflow.runtime.storage.copies.record import recorded_erasures
 from hexflow.runtime.storage.opening import sole_use
 from hexflow.schemas.control import Consent, Erasure, Link, command_event
@@ -61,13 +62,15 @@ def restore(
                 raise HexflowError(
                     "Nothing was changed. Pass --yes to replace what this home holds."
                 )
-            log.append([*wishes, *_successors(home, own_key or key, wishes, log)])
+            log.append([*wishes, *successors(home, own_key or key, wishes, log, say)])
             with closing(Store(draft_store, key, Settings())) as store:
                 MemorySink(store, log).catch_up()
 
         aside = _set_aside(home)
         if key != own_key:
             save_key(home, key)
+        with suppress(StorageError):
+            note_copy(home, backup, Kind.BACKUP)
         draft_log.replace(home.log)
         draft_store.replace(home.store)
         for file in (home.config, home.persona):
@@ -162,17 +165,6 @@ def _stored_wishes(home: Home, key: bytes) -> tuple[list[Event[Payload]], bool] 
         with suppress(StorageError), closing(Store(home.store, key, Settings())) as store:
             return _wishes_in(store), True
     return None
-
-
-def _successors(
-    home: Home, key: bytes, wishes: list[Event[Payload]], backup: EmbeddedLog
-) -> list[Event[Payload]]:
-    """What has taken the place of some of the backup's events, such as a corrected fact."""
-    erasures = (wish.data for wish in wishes if isinstance(wish.data, Erasure))
-    if home.log.exists():
-        with suppress(StorageError), closing(EmbeddedLog(home.log, key)) as log:
-            return log.find(successors_owed(erasures, lambda id_: bool(backup.find([id_]))))
-    return []
 
 
 def _wishes_in(store: Store) -> list[Event[Payload]]:

@@ -11,10 +11,10 @@ from hexflow.errors import HexflowError, StorageError
 from hexflow.home.folder import Home
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Log
-from hexflow.memory.retention import expired
+from hexflow.memory.retention import expired, too_old_count
 from hexflow.memory.store import Store
-from hexflow.runtime.storage.backups import back_up_daily
-from hexflow.runtime.storage.clock import is_believed
+from hexflow.runtime.storage.backups import back_up_daily, backup_times
+from hexflow.runtime.storage.clock import believed_time
 from hexflow.schemas.control import Erasure
 from hexflow.sinks.bookmarks import drop_old_bookmarks
 
@@ -63,14 +63,21 @@ class Upkeep:
 
     async def _retention_days(self) -> int | None:
         now, days = self.hub.now(), self.settings.memory.retention_days
-        if await asyncio.to_thread(is_believed, self.home, now):
+        believed = await asyncio.to_thread(believed_time, self.home, now, self._uses)
+        if not days or believed >= now:
             return days
-        if days:
+        if await asyncio.to_thread(too_old_count, self.hub.store, now, days):
             self.say(
-                f"The clock has leapt to {now:%Y-%m-%d}. If that is wrong, set it right: "
-                "memory.retention_days goes by it from tomorrow."
+                f"She was off for long, or the clock has leapt to {now:%Y-%m-%d}. If that date is "
+                "wrong, set it right: memory.retention_days goes by it from tomorrow."
             )
-        return None
+        # What was too old before the leap is so whatever the date.
+        return days + (now - believed).days + 1
+
+    def _uses(self) -> list[float]:
+        """Callers date their own messages, so only her replies and backups show her clock."""
+        last_reply = self.hub.store.rows("SELECT at FROM replies ORDER BY rowid DESC LIMIT 1")
+        return [*(at for (at,) in last_reply), *backup_times(self.home, self.settings.backup)]
 
     async def _back_up(self) -> None:
         try:

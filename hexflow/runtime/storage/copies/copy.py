@@ -19,12 +19,15 @@ from hexflow.home.database import Connection, NewerFormat, connect, remove_datab
 from hexflow.home.files import put_in_place
 from hexflow.home.settings import Settings
 from hexflow.memory.store import Store
+from hexflow.runtime.storage.copies.places import is_a_home
 from hexflow.schemas.control import Erasure, command_event
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.topics import UnreadableEvent, event_from_json, topic_of
 from hexflow.sinks.erasure import apply_erasure
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+MADE_IN = "home"
+"""Among a backup's files, the one that holds the path of the home that made it."""
 _TABLES_OF_EVENTS = (
     "SELECT t.name FROM sqlite_schema AS t WHERE t.type = 'table' AND t.rootpage AND 2 = "
     "(SELECT count(*) FROM pragma_table_info(t.name) WHERE name IN ('id', 'body')) ORDER BY rowid"
@@ -47,6 +50,15 @@ class Copy:
     def tables(self) -> set[str]:
         with self._opened(self.path, frozen=True) as db:
             return {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+
+    def other_home(self, own: Path) -> Path | None:
+        """The home that made this backup, if that is another and still there."""
+        if "files" not in self.tables():
+            return None
+        with self._opened(self.path, frozen=True) as db:
+            row = db.execute("SELECT content FROM files WHERE name = ?", (MADE_IN,)).fetchone()
+        home = Path(os.fsdecode(row[0])) if row else own
+        return home if is_a_home(home) and not home.samefile(own) else None
 
     def absorb_write_ahead_log(self) -> None:
         """What a crash left beside a file has its last events, and old pages too."""

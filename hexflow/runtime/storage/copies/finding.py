@@ -14,11 +14,11 @@ from hexflow.home.folder import Home
 from hexflow.home.key import fingerprint, former_keys
 from hexflow.runtime.storage.backups import SUFFIX, daily_prefix
 from hexflow.runtime.storage.copies.copy import Copy
-from hexflow.runtime.storage.copies.places import is_there
+from hexflow.runtime.storage.copies.places import is_a_home
 
 _PAGE_BYTES = 4096
 _SIDE_FILE = re.compile(r"-(wal|shm)$")
-_DRAFT = re.compile(r"\..+\.partial|(log|store)\.(restoring|rebuilding)")
+_DRAFT = re.compile(rf"(\..+|.+\{SUFFIX})\.partial|(log|store)\.(restoring|rebuilding)")
 _DAILY = re.compile(r"\.?(daily-[0-9a-f]{8}-)")
 
 
@@ -31,6 +31,8 @@ class Found:
     unopened: list[Path] = field(default_factory=list)
     """They are named like copies, but are damaged or under another key."""
     others: list[Path] = field(default_factory=list)
+    foreign: dict[Path, Path] = field(default_factory=dict)
+    """Backups under her key that are another home's, with that home."""
 
 
 class Finder:
@@ -61,7 +63,7 @@ class Finder:
         if daily and not is_inside and daily[1] != daily_prefix(fingerprint(self._key)):
             # Homes may share a folder. This one may also have had another key before a restore.
             if copy := self._opened(path):
-                found.copies.append(copy)
+                self._add(copy, found, is_inside=False)
         elif _DRAFT.fullmatch(path.name):
             if is_inside or SUFFIX in path.name or self._opened(path):
                 found.leftovers.append(path)
@@ -71,11 +73,19 @@ class Finder:
             found.leftovers.append(path)
         # Outside the home, a database that is no backup may be another home's, and in use.
         elif (copy := self._opened(path)) and (is_inside or "files" in copy.tables()):
-            found.copies.append(copy)
+            self._add(copy, found, is_inside=is_inside)
         elif path.stat().st_size and self._is_named_like_a_copy(path):
             found.unopened.append(path)
         elif is_inside:
             found.others.append(path)
+
+    def _add(self, copy: Copy, found: Found, *, is_inside: bool) -> None:
+        # A home that was restored from another's backup has its key and its `backup.folder`.
+        with suppress(StorageError):
+            if not is_inside and (home := copy.other_home(self._home.path)):
+                found.foreign[copy.path] = home
+                return
+        found.copies.append(copy)
 
     def _opened(self, path: Path) -> Copy | None:
         size = path.stat().st_size
@@ -91,7 +101,7 @@ class Finder:
             each.parent == self._home.path and each.name.startswith("before-")
             for each in (path, path.parent)
         )
-        return path.suffix == SUFFIX or (is_set_aside and path.suffix == ".db")
+        return SUFFIX in path.suffixes or (is_set_aside and path.suffix == ".db")
 
     @cached_property
     def _keys(self) -> list[bytes]:
@@ -106,9 +116,5 @@ def _files_in(folder: Path, *, depth: int) -> Iterator[Path]:
             path = Path(entry.path)
             if not entry.is_dir():
                 yield path
-            elif depth and not (entry.is_symlink() or entry.name == ".git" or _is_a_home(path)):
+            elif depth and not (entry.is_symlink() or entry.name == ".git" or is_a_home(path)):
                 yield from _files_in(path, depth=depth - 1)
-
-
-def _is_a_home(folder: Path) -> bool:
-    return is_there(folder / "engine.lock")

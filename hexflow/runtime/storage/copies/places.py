@@ -16,6 +16,7 @@ class Kind(StrEnum):
     RECORDING = "a recording"
     EXPORT = "an export"
     REPORT = "a report"
+    UNLISTED = "any backup or recording that version 0.1.0 wrote outside the home"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Place:
         folder = self.path if self.kind is Kind.FOLDER else self.path.parent
         try:
             return not (any(folder.iterdir()) or os.path.ismount(self.mount))
+        except FileNotFoundError:
+            # On a disk that is there, it was deleted.
+            return not (is_there(self.mount) and os.path.ismount(self.mount))
         except OSError:
             return True
 
@@ -39,6 +43,10 @@ class Place:
 def is_there(path: Path) -> bool:
     """Unlike `Path.exists`, it does not raise for a failing disk or a closed folder."""
     return os.access(path, os.F_OK)
+
+
+def is_a_home(folder: Path) -> bool:
+    return is_there(folder / "engine.lock")
 
 
 def places(home: Home, record: Record) -> list[Place]:
@@ -66,11 +74,19 @@ def note_place(home: Home, record: Record, path: Path, kind: Kind) -> None:
             db.execute("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", row)
 
 
+def note_unlisted(home: Home, record: Record) -> None:
+    """For a home that was in use before it had a record, and so a list of its copies."""
+    note_place(home, record, home.erasures, Kind.UNLISTED)
+
+
 def note_copy(home: Home, path: Path, kind: Kind) -> None:
     """A backup in a folder of backups needs no note, since the folder has one."""
     is_stream = path.exists() and not (path.is_file() or path.is_dir())
     if path.parent.is_dir() and not is_stream:
+        is_upgraded = home.store.exists() and not home.erasures.exists()
         with opened_record(home, load_key(home)) as record:
+            if is_upgraded:
+                note_unlisted(home, record)
             folders = {place.path for place in places(home, record) if place.kind is Kind.FOLDER}
             if not (kind is Kind.BACKUP and path.parent.resolve() in folders):
                 note_place(home, record, path, kind)

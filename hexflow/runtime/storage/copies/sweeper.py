@@ -101,19 +101,23 @@ class Sweeper:
             found, known = self._find(record), places(self._home, record)
         reached = {*(copy.path for copy in found.copies), *found.archives}
         named = {path: Kind.RECORDING.value for path in found.others if is_recording(path)}
+        unlisted = ["the Kafka topics that this home has left"] if self._has_left_kafka() else []
         for place in known:
             if place.kind is Kind.FOLDER:
                 if place.is_away():
                     named[place.path] = f"{place.kind}, cleaned when it is back"
+            elif place.kind is Kind.UNLISTED:
+                unlisted.append(place.kind.value)
             elif place.path not in reached and (is_there(place.path) or place.is_away()):
                 named[place.path] = place.kind
         folder = backup_folder(self._home, self._store.settings.backup).resolve()
         if not (is_there(folder) or folder.is_relative_to(self._home.path.resolve())):
             named[folder] = f"{Kind.FOLDER}, cleaned when it is back"
         named |= dict.fromkeys(found.unopened, "damaged, or under a key that she lacks")
+        named |= {path: f"a backup of the home {home}" for path, home in found.foreign.items()}
         named |= {path: "read-only" for path in reached if not os.access(path.parent, os.W_OK)}
         lines = [f"{path} ({what})" for path, what in sorted((named | self._failures).items())]
-        return lines + ["the Kafka topics that this home has left"] * self._has_left_kafka()
+        return lines + unlisted
 
     def close(self) -> None:
         """Call it once the flows have stopped: an erasure may have been their last event."""
