@@ -384,3 +384,17 @@ async def test_forgetting_the_right_value_does_not_bring_the_wrong_one_back(hex,
 
     assert known(hex) == ["likes plums"]
     assert "Berta" not in prompt_text(llm.replies[-1])
+
+
+async def test_a_fact_that_was_spared_can_be_forgotten_in_chat_later(hex):
+    await hex.ask("I'm allergic to peanuts and shellfish.")
+    for text in ("forget about peanuts", "yes", "forget about shellfish", "yes"):
+        await hex.ask(text)
+
+    assert (await hex.engine.state())["facts"] == []
+
+
+async def test_the_question_in_chat_names_a_reminder_that_goes(hex):
+    await hex.ask("Remind me in 2 hours to call Yan")
+
+    assert "These reminders go: call Yan" in (await hex.ask("forget about Yan")).data.text

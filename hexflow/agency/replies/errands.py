@@ -90,20 +90,18 @@ class Errands:
 
     def _offer(self, request: Event[Message], plan: Plan) -> Done:
         said = [message for message in plan.messages if message.id != request.id]
-        if not said:
+        # A fact or a reminder may have outlived its message.
+        learned = [fact for fact in plan.facts if request.id not in fact.caused_by]
+        if not (said or learned or plan.reminders):
             return Done(_NOTHING)
-        last = said[-1].data
-        what = f"{len(said)} of your messages"
+        in_private = is_private(request.data.audience)
+        what = f"{len(said)} of your messages" if said else "that"
         # In a room, a quote could bring out what was said in private.
-        if len(said) == 1 and (
-            is_private(request.data.audience) or last.audience == request.data.audience
-        ):
-            text = " ".join(last.text.split())
+        if len(said) == 1 and (in_private or said[0].data.audience == request.data.audience):
+            text = " ".join(said[0].data.text.split())
             what = f'"{text[:_QUOTED]}{"…" * (len(text) > _QUOTED)}"'
         heard = [
-            fact
-            for fact in plan.facts
-            if is_private(request.data.audience) or fact.data.audience == request.data.audience
+            fact for fact in plan.facts if in_private or fact.data.audience == request.data.audience
         ]
         named = Plan(facts=heard).lost()
         if more := len(plan.lost()) - len(named[:_NAMED]):
@@ -112,7 +110,10 @@ class Errands:
                 f"{more} more" if named else f"{more} that you told me elsewhere",
             ]
         lost = f" These facts go: {'; '.join(named)}." if named else ""
-        how = "Say" if is_private(request.data.audience) else "Reply to me with"
+        if reminders := plan.lost_reminders():
+            shown = "; ".join(reminders[:_NAMED]) if in_private else len(reminders)
+            lost += f" These reminders go: {shown}."
+        how = "Say" if in_private else "Reply to me with"
         return Done(
             f"Forget {what}, and what I answered?{lost} {how} yes and it's gone for good.",
             offers_to_erase=plan.erasure().ids,
