@@ -69,7 +69,7 @@ def fill(count):
 
 
 def export(folder):
-    from hexflow.analytics.archive import export
+    from hexflow.features.analytics.archive import export
 
     with opened_store() as store:
         export(store, Path(folder), home="generated")
@@ -96,7 +96,7 @@ def with_pandas(folder):
 def multiply(folder, times):
     import polars as pl
 
-    from hexflow.analytics.archive import MANIFEST, read_manifest
+    from hexflow.features.analytics.archive import MANIFEST, read_manifest
 
     manifest = read_manifest(Path(folder))
     for name, file in manifest.files.items():

@@ -15,8 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_union
 
+from hexflow.language.emotion import LABELS, EmotionReader
 from hexflow.schemas.learned import Sentiment
-from hexflow.senses.emotion import LABELS, EmotionReader
 
 Read = Callable[[Sequence[str]], list[Sentiment]]
 

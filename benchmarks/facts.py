@@ -17,8 +17,8 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from hexflow.language.english.facts.rules import read_claims
 from hexflow.schemas.learned import Claim
-from hexflow.senses.facts.rules import read_claims
 
 DATA = Path(__file__).parent / "data"
 SENT = datetime.fromisoformat("2026-03-10T18:30:00+00:00")  # A Tuesday.

@@ -15,17 +15,17 @@ from pathlib import Path
 
 import numpy as np
 
+from hexflow.features.voice.hearing import Samples
+from hexflow.features.voice.hearing.catalogue import SIZES, fetch_whisper
+from hexflow.features.voice.hearing.detector import VoiceDetector
+from hexflow.features.voice.hearing.doze import Doze
+from hexflow.features.voice.hearing.files import read_audio
+from hexflow.features.voice.hearing.manner import Backdrop
+from hexflow.features.voice.hearing.passages import frames, has_speech
+from hexflow.features.voice.hearing.recogniser import load_recogniser
+from hexflow.features.voice.utterances import Segmenter
 from hexflow.home.settings import VoiceSettings
 from hexflow.schemas.voice import RATE
-from hexflow.senses.hearing import Samples
-from hexflow.senses.hearing.catalogue import SIZES, fetch_whisper
-from hexflow.senses.hearing.detector import VoiceDetector
-from hexflow.senses.hearing.doze import Doze
-from hexflow.senses.hearing.files import read_audio
-from hexflow.senses.hearing.manner import Backdrop
-from hexflow.senses.hearing.passages import frames, has_speech
-from hexflow.senses.hearing.recogniser import load_recogniser
-from hexflow.senses.utterances import Segmenter
 
 Transcribe = Callable[[Samples], str]
 

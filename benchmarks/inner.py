@@ -15,9 +15,9 @@ from pathlib import Path
 
 from benchmarks.conversation.watching import whole_text
 from benchmarks.inner_cases import EVIDENCE, PRESSURE, SCENES, VINYL
-from hexflow.agency.replies import noting
 from hexflow.flows import mind
-from hexflow.mind.tokens import estimate_tokens
+from hexflow.models.tokens import estimate_tokens
+from hexflow.reply import noting
 from hexflow.schemas.inner import Reflection
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import InProcess, eventually

@@ -18,9 +18,9 @@ from benchmarks.reply import LINES
 from hexflow.flows.facts import learn
 from hexflow.flows.sentiment import feel
 from hexflow.home.folder import Home
+from hexflow.language.emotion import EmotionReader
 from hexflow.runtime.storage.opening import open_log, rebuild
 from hexflow.schemas.topics import event_from_json
-from hexflow.senses.emotion import EmotionReader
 from tests.harness import message
 
 MESSAGES = 20_000

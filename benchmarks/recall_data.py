@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from hexflow.home.settings import Settings
+from hexflow.language.english.facts.rules import read_claims
+from hexflow.language.english.lexicon import STOP
+from hexflow.language.words import terms, words
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
-from hexflow.mind.lexicon import STOP
-from hexflow.mind.words import terms, words
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import asserted
 from hexflow.schemas.talk import Message, local_message, message_event, named_account
-from hexflow.senses.facts.rules import read_claims
 from hexflow.sinks.memory import MemorySink
 from hexflow.sinks.vectors import VectorSink
 

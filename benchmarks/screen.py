@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 from hexflow.connectors.screen.private import is_private
+from hexflow.features.vision.screen.activity import Activities
 from hexflow.home.folder import Home
 from hexflow.schemas.sight import Capture
-from hexflow.senses.screen.activity import Activities
 
 KEYWORDS = {
     "away": "lock screensaver login",

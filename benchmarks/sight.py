@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from hexflow.features.vision.camera.expression import likeliest, load_reader
+from hexflow.features.vision.camera.eyes import Eyes
+from hexflow.features.vision.camera.files import frames, view_frames
+from hexflow.features.vision.camera.finders import Finders
+from hexflow.features.vision.camera.models import find_models
 from hexflow.home.settings import SightSettings
-from hexflow.senses.sight.expression import likeliest, load_reader
-from hexflow.senses.sight.eyes import Eyes
-from hexflow.senses.sight.files import frames, view_frames
-from hexflow.senses.sight.finders import Finders
-from hexflow.senses.sight.models import find_models
 
 VIDEOS = {"nodding": ["nod"], "turning": ["head_shake"], "stationary": []}
 VARIANTS = {

@@ -14,8 +14,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from hexflow.agency.growing.wishes import name_for
-from hexflow.agency.growing.writing import SKILL_TOKENS, attempts
+from hexflow.features.skills.growing.wishes import name_for
+from hexflow.features.skills.growing.writing import SKILL_TOKENS, attempts
 from hexflow.home.config import load_settings
 from hexflow.home.folder import Home
 from hexflow.runtime.engine import running_engine

@@ -15,9 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from hexflow.agency.replies.call import Call
 from hexflow.home.config import load_settings
 from hexflow.home.folder import Home
+from hexflow.reply.call import Call
 from hexflow.runtime.engine import running_engine
 from hexflow.schemas.actions import Act
 from hexflow.schemas.talk import OWNER, local_message, message_event

@@ -19,11 +19,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.conversation.watching import whole_text
-from hexflow.mind.aloud.speakable import speakable
-from hexflow.mind.speech import speech_in
+from hexflow.features.voice.aloud.speakable import speakable
+from hexflow.features.voice.utterances import END_OF_A_SENTENCE, FRAMES_PER_SECOND
+from hexflow.reply.speech import speech_in
 from hexflow.schemas.event import Event
 from hexflow.schemas.voice import RATE, Audio, Played, Sound
-from hexflow.senses.utterances import END_OF_A_SENTENCE, FRAMES_PER_SECOND
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import InProcess
 

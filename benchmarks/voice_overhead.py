@@ -25,10 +25,10 @@ import numpy as np
 from benchmarks.hearing import load
 from benchmarks.voice_services import Pace, Services
 from hexflow.connectors.voice.samples import to_pcm
+from hexflow.features.voice.hearing.detector import FRAME, VoiceDetector
+from hexflow.features.voice.hearing.passages import frames
+from hexflow.features.voice.utterances import END_OF_A_SENTENCE, FIRST_PAUSE, FRAMES_PER_SECOND
 from hexflow.schemas.voice import RATE
-from hexflow.senses.hearing.detector import FRAME, VoiceDetector
-from hexflow.senses.hearing.passages import frames
-from hexflow.senses.utterances import END_OF_A_SENTENCE, FIRST_PAUSE, FRAMES_PER_SECOND
 
 INSTANT, SLOW, LONG = Pace(), Pace(words=0.4, text=0.2, sound=0.1), Pace(sentence=3)
 SILENCE = END_OF_A_SENTENCE / FRAMES_PER_SECOND

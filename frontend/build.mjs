@@ -2,7 +2,7 @@
 import { cp, readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
-const outdir = "../hexflow/web/static";
+const outdir = "../hexflow/api/static";
 await rm(outdir, { recursive: true, force: true });
 await build({
   entryPoints: (await readdir("src/entries")).map((name) => `src/entries/${name}`),

@@ -214,7 +214,7 @@ def try_screen(her):
     reading = """
 import io, mss, hexflow.cli.sense_screen
 from PIL import Image, ImageDraw
-from hexflow.senses.screen.reading import read_text
+from hexflow.features.vision.screen.reading import read_text
 picture = Image.new("RGB", (400, 100), "white")
 ImageDraw.Draw(picture).text((20, 20), "Goblin", "black", font_size=48)
 picture.save(file := io.BytesIO(), "JPEG")
@@ -228,7 +228,7 @@ def try_sight(her):
     preparing = """
 import shutil
 from PIL import Image
-from hexflow.senses.sight.models import find_models
+from hexflow.features.vision.camera.models import find_models
 Image.new("RGB", (99, 99)).save("dark.png")
 models = find_models(None, print)
 for model in (models.face, models.hands):

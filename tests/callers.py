@@ -14,12 +14,12 @@ from websockets.sync.client import connect
 
 from hexflow.connectors.sight.line import FRAMES_PER_SECOND
 from hexflow.connectors.voice.samples import resampled, to_pcm
+from hexflow.features.vision.camera.files import frames
+from hexflow.features.voice.speaking.delivery import delivery_of
+from hexflow.features.voice.speaking.files import PIPER_VOICE, piper_model
+from hexflow.features.voice.speaking.piper import Piper
+from hexflow.models.pictures import as_jpeg
 from hexflow.schemas.voice import RATE
-from hexflow.senses.pictures import as_jpeg
-from hexflow.senses.sight.files import frames
-from hexflow.senses.speaking.delivery import delivery_of
-from hexflow.senses.speaking.files import PIPER_VOICE, piper_model
-from hexflow.senses.speaking.piper import Piper
 from tests.harness import TOKEN
 
 VIDEO = Path(__file__).parents[2] / "shared" / "data" / "head" / "head_nodding.mp4"

@@ -2,7 +2,7 @@
 
 import re
 
-from hexflow.agency.skills.workshop import GUIDE
+from hexflow.features.skills.workshop import GUIDE
 
 LEARN = "Hex, can you learn to roll dice?"
 DICE = '''"""Rolls a die."""

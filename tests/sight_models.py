@@ -15,8 +15,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from hexflow.features.vision.camera.models import FACE, HANDS, OTHER_EXPRESSION
 from hexflow.home.files import write_private
-from hexflow.senses.sight.models import FACE, HANDS, OTHER_EXPRESSION
 
 FOLDER = Path(__file__).parents[1] / ".tools" / "sight-models"
 PACKAGES = ("mediapipe==0.10.21", "fer==25.10.3")

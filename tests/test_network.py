@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from hexflow.features.voice.hearing.recogniser import load_recogniser
+from hexflow.features.voice.speaking.speaker import load_speaker
 from hexflow.home.settings import VoiceSettings
 from hexflow.models.embedder import fetch_embedder
-from hexflow.senses.hearing.recogniser import load_recogniser
-from hexflow.senses.speaking.speaker import load_speaker
 from tests.callers import VIDEO
 from tests.network import STRACE, foreign
 

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hexflow.mind.safety.crisis import Crisis, crisis_in
 from hexflow.models.embedder import load_embedder
-from hexflow.senses.despair.gate import passages_in
-from hexflow.senses.despair.head import WEIGHTS, Floats, Head
+from hexflow.safety.crisis import Crisis, crisis_in
+from hexflow.safety.crisis_classifier.gate import passages_in
+from hexflow.safety.crisis_classifier.head import WEIGHTS, Floats, Head
 
 HERE = Path(__file__).parent
 LABELLED = [

@@ -17,9 +17,9 @@ from distilling.teacher import Pretrained, Teacher
 from huggingface_hub import snapshot_download
 from torch import Tensor
 
-from hexflow.senses.emotion import LABELS
-from hexflow.senses.emotion.network import Floats
-from hexflow.senses.emotion.reader import WEIGHTS
+from hexflow.language.emotion import LABELS
+from hexflow.language.emotion.network import Floats
+from hexflow.language.emotion.reader import WEIGHTS
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FOLDS = 4

@@ -15,7 +15,7 @@ import textwrap
 from benchmarks.conversation.judging import KINDS, commonest_phrase, fault_in
 from benchmarks.conversation.lives import Turn, read_lives
 from benchmarks.conversation.watching import watched, whole_text
-from hexflow.mind.speech import speech_in
+from hexflow.reply.speech import speech_in
 
 RIGHT, RIGHT_OF_A_KIND, MOST_WORDS, MOST_WORN, REUSED = 0.87, 0.75, 35, 0.2, 0.85
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from hexflow.mind.languages import language_of
+from hexflow.language.detection import language_of
 
 KINDS = {
     "told": ("old", "replaced", "indirect", "number"),

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks.conversation.watching import watched
 from benchmarks.recall_data import event_of, read_locomo
-from hexflow.mind.lexicon import STOP
-from hexflow.mind.words import words
+from hexflow.language.english.lexicon import STOP
+from hexflow.language.words import words
 from tests.fakes.llm_server import ScriptedLlm
 from tests.harness import message
 

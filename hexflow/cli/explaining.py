@@ -41,7 +41,7 @@ def why(
 
 
 def _causes(reply: dict[str, Any]) -> list[Branch]:
-    from hexflow.mind.inner.relationships import level
+    from hexflow.character.inner.relationships import level
 
     branches: list[Branch] = []
     for message in reply["messages"]:

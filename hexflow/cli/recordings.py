@@ -177,11 +177,11 @@ async def _what_if(
     from rich.table import Table
     from rich.text import Text
 
+    from hexflow.character.persona import parse_persona
+    from hexflow.character.yaml_text import BadYaml
     from hexflow.connectors.terminal.screen import harmless
     from hexflow.home.files import write_private
     from hexflow.home.folder import Home
-    from hexflow.mind.persona import parse_persona
-    from hexflow.mind.yaml_text import BadYaml
     from hexflow.runtime.replay.player import stage
     from hexflow.runtime.replay.what_if import answered_afresh, as_html
 

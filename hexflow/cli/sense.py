@@ -24,8 +24,8 @@ def text(
     as_json: AsJson = False,
 ) -> None:
     """Show the sentiment and emotions that she reads in a text."""
+    from hexflow.language.emotion import EmotionReader
     from hexflow.schemas.talk import well_formed
-    from hexflow.senses.emotion import EmotionReader
 
     reader = EmotionReader()
     for line in sys.stdin if words == "-" else [words]:
@@ -44,10 +44,10 @@ def audio(
     as_json: AsJson = False,
 ) -> None:
     """Show the words that she hears in sound files."""
+    from hexflow.features.voice.hearing.files import BadAudio, read_audio
+    from hexflow.features.voice.hearing.recogniser import load_recogniser
     from hexflow.home.folder import Home
     from hexflow.schemas.talk import well_formed
-    from hexflow.senses.hearing.files import BadAudio, read_audio
-    from hexflow.senses.hearing.recogniser import load_recogniser
 
     recogniser = load_recogniser(Home.find().settings().voice, say)
     failed = False

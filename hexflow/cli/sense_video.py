@@ -19,11 +19,11 @@ def video(
     as_json: AsJson = False,
 ) -> None:
     """Show the gestures and the expression that she sees in videos and pictures."""
+    from hexflow.features.vision.camera.eyes import Eyes
+    from hexflow.features.vision.camera.files import annotated, view
     from hexflow.home.folder import Home
+    from hexflow.models.pictures import BadPicture
     from hexflow.schemas.talk import well_formed
-    from hexflow.senses.pictures import BadPicture
-    from hexflow.senses.sight.eyes import Eyes
-    from hexflow.senses.sight.files import annotated, view
 
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)

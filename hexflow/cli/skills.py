@@ -15,7 +15,7 @@ app = typer.Typer(help="Small programs that she can run, in a sandbox.", no_args
 
 Name = Annotated[str, typer.Argument(help="The skill's name.")]
 
-_EXAMPLES = Path(__file__).parents[1] / "agency" / "skills" / "examples"
+_EXAMPLES = Path(__file__).parents[1] / "features" / "skills" / "examples"
 _MOST_BYTES = 200_000
 
 

@@ -6,17 +6,17 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
-from hexflow.agency.replies.guarding import fit_to_send
-from hexflow.agency.skills.using import Skills
 from hexflow.connectors.bots.linking import LinkCodes
 from hexflow.errors import HexflowError, StorageError, UsageError
+from hexflow.features.skills.using import Skills
+from hexflow.features.vision.remarks import FRESH_FOR, REMARK
 from hexflow.home.settings import Settings
+from hexflow.language.english.dates import localised
 from hexflow.log.interface import Log, Watcher
 from hexflow.memory.household import Household
 from hexflow.memory.names import Names
 from hexflow.memory.store import Store
-from hexflow.mind.dates import localised
-from hexflow.mind.sight.remarks import FRESH_FOR, REMARK
+from hexflow.reply.guarding import fit_to_send
 from hexflow.schemas.control import Consent, Erasure, command_event
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.takes import Retry

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.sight.noticing import Noticer
-from hexflow.flows.steps import Wiring, stateful
+from hexflow.features.vision.noticing import Noticer
 from hexflow.memory.store import Store
 from hexflow.schemas.inner import Nature
 from hexflow.schemas.sight import KEY
 from hexflow.schemas.topics import CAPTURES, COMMANDS, FRAMES, MESSAGES, PERCEPTION, SENTIMENT
+from hexflow.stream.steps import Wiring, stateful
 
 NAME = "context"
 

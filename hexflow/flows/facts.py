@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from hexflow.agency.background.reviewing import Reviews
-from hexflow.agency.replies.answering import Answerer
-from hexflow.flows.steps import Events, Wiring, guarded, stateful
+from hexflow.flows.background.reviewing import Reviews
+from hexflow.language.english.facts.rules import read_claims
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
+from hexflow.reply.answering import Answerer
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import asserted
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import COMMANDS, HISTORY, MESSAGES
-from hexflow.senses.facts.rules import read_claims
+from hexflow.stream.steps import Events, Wiring, guarded, stateful
 
 NAME = "facts"
 

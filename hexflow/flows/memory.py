@@ -1,9 +1,9 @@
 """every stored topic -> the store"""
 
-from hexflow.flows.steps import Wiring
 from hexflow.memory.store import Store
 from hexflow.schemas.topics import HISTORY
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
+from hexflow.stream.steps import Wiring
 
 
 def memory_flow(wiring: Wiring, store: Store, sink: MemorySink) -> None:

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable
 
-from hexflow.agency.background.clock import Clock
-from hexflow.agency.background.narrating import Narrator
-from hexflow.flows.steps import Wiring, stateful
+from hexflow.flows.background.clock import Clock
+from hexflow.flows.background.narrating import Narrator
 from hexflow.memory.store import Store
 from hexflow.schemas.inner import Plan
 from hexflow.schemas.topics import COMMANDS, MIND, MIND_INPUTS, REPLIES
 from hexflow.sinks.mind import MindKeeper
+from hexflow.stream.steps import Wiring, stateful
 
 NAME = "mind"
 

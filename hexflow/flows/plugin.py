@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexflow.errors import UsageError
-from hexflow.flows.steps import Events, Wiring, guarded
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.learned import Claim, asserted
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import HISTORY, Topic, topic_named
+from hexflow.stream.steps import Events, Wiring, guarded
 
 _READABLE = ("messages", "history", "replies", "facts", "perception")
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.replies.answering import Answerer
-from hexflow.agency.replies.conversations import Conversations
-from hexflow.agency.replies.guarding import Watch
-from hexflow.flows.steps import Wiring, stateful
 from hexflow.memory.store import Store
+from hexflow.reply.answering import Answerer
+from hexflow.reply.conversations import Conversations
+from hexflow.reply.guarding import Watch
 from hexflow.schemas.event import Event
 from hexflow.schemas.takes import Retry
 from hexflow.schemas.talk import Message, Origin
 from hexflow.schemas.topics import COMMANDS, MESSAGES
+from hexflow.stream.steps import Wiring, stateful
 
 NAME = "respond"
 

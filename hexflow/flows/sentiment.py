@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from hexflow.flows.steps import Events, Wiring, guarded
+from hexflow.language.emotion import EmotionReader
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import HISTORY, MESSAGES
-from hexflow.senses.emotion import EmotionReader
+from hexflow.stream.steps import Events, Wiring, guarded
 
 NAME = "sentiment"
 

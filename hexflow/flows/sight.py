@@ -1,11 +1,11 @@
 """webcam.frames, screen.captures -> perception, the gaze, and what came of a look"""
 
-from hexflow.agency.sight.models import SightModels
-from hexflow.agency.sight.seeing import Seer
-from hexflow.agency.sight.switchboard import Switchboard
-from hexflow.flows.steps import Wiring, stateful
+from hexflow.features.vision.seeing import Seer
+from hexflow.features.vision.switchboard import Switchboard
+from hexflow.features.vision.workers import SightModels
 from hexflow.schemas.talk import Message
 from hexflow.schemas.topics import CAPTURES, COMMANDS, FRAMES, MESSAGES
+from hexflow.stream.steps import Wiring, stateful
 
 NAME = "sight"
 

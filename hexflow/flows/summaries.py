@@ -1,11 +1,11 @@
 """old messages -> summaries"""
 
-from hexflow.agency.background.summarising import Summaries
-from hexflow.flows.steps import Wiring, stateful
+from hexflow.flows.background.summarising import Summaries
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
 from hexflow.schemas.topics import COMMANDS, MESSAGES
+from hexflow.stream.steps import Wiring, stateful
 
 NAME = "summaries"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from hexflow.agency.voice.listening import Listener
-from hexflow.agency.voice.models import VoiceModels
-from hexflow.agency.voice.voicing import Voicer
-from hexflow.flows.steps import Wiring, stateful
+from hexflow.features.voice.listening import Listener
+from hexflow.features.voice.models import VoiceModels
+from hexflow.features.voice.voicing import Voicer
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.topics import AUDIO, PARTIALS, REPLIES, SPEECH
 from hexflow.schemas.voice import SOURCE
+from hexflow.stream.steps import Wiring, stateful
 
 HEARING, SPEAKING = "hearing", "speech"
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from hexflow.memory.folding import Fact, fold
 from hexflow.memory.store import Store
-from hexflow.mind.facts import Fact, fold
 
 
 def facts_by_person(store: Store, persons: list[str] | None = None) -> dict[str, list[Fact]]:

@@ -7,17 +7,17 @@ from dataclasses import dataclass, fields, replace
 from functools import reduce
 from typing import Any
 
+from hexflow.language.english.facts.values import wording_of
+from hexflow.language.english.lexicon import EMPTY_WORDS
+from hexflow.language.english.memory_requests import errand_in
+from hexflow.language.matching import Matcher, whole_words
+from hexflow.language.words import terms, words
+from hexflow.memory.folding import Fact
 from hexflow.memory.household import Household
+from hexflow.memory.likeness import likeness
 from hexflow.memory.names import apart_marks
+from hexflow.memory.sparing import Parting, parted, without_evidence
 from hexflow.memory.store import Store
-from hexflow.mind.errands import errand_in
-from hexflow.mind.fact_values import wording_of
-from hexflow.mind.facts import Fact
-from hexflow.mind.lexicon import EMPTY_WORDS
-from hexflow.mind.likeness import likeness
-from hexflow.mind.matching import Matcher, whole_words
-from hexflow.mind.sparing import Parting, parted, without_evidence
-from hexflow.mind.words import terms, words
 from hexflow.schemas import inner as mind
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event

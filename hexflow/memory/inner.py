@@ -7,13 +7,13 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from hexflow.character.inner import beliefs, mood, opinions, planning, relationships, selfhood
+from hexflow.character.inner.ledger import E, Ledger
+from hexflow.character.inner.stepping import first_step, step_id
+from hexflow.character.inner.style import style_of
 from hexflow.memory.actions import actions_for
 from hexflow.memory.people import Scope
 from hexflow.memory.store import Store
-from hexflow.mind.inner import beliefs, mood, opinions, planning, relationships, selfhood
-from hexflow.mind.inner.ledger import E, Ledger
-from hexflow.mind.inner.stepping import first_step, step_id
-from hexflow.mind.inner.style import style_of
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.event import Event
 from hexflow.schemas.inner import (

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
 _FENCE = re.compile(r"```[a-zA-Z]*\s*(?=[\[{])")
 _OPENING = re.compile(r"\{|\[(?=\s*[\]\[{\"\d-])")
@@ -26,3 +28,9 @@ def json_in(text: str) -> object:
     except RecursionError:
         raise ValueError("the answer is nested too deeply") from None
     raise ValueError("the answer holds no JSON")
+
+
+def closed_object(**properties: Mapping[str, Any]) -> dict[str, Any]:
+    """The JSON Schema of an object with exactly these properties."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}

@@ -7,8 +7,8 @@ from datetime import timedelta
 
 from bytewax.testing import run_main
 
-from hexflow.flows.steps import Wiring
 from hexflow.schemas.control import describe
+from hexflow.stream.steps import Wiring
 
 # Snapshots are off, so epochs have no use, and the end of one would stall a sleeping source.
 _EPOCH = timedelta(days=36500)

@@ -6,28 +6,25 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from hexflow.agency.background.narrating import Narrator
-from hexflow.agency.background.summarising import Summaries
-from hexflow.agency.growing.drafts import Drafts
-from hexflow.agency.growing.review import Review
-from hexflow.agency.mcp.server import ListedServer
-from hexflow.agency.replies.answering import Answerer
-from hexflow.agency.replies.prompting import Prompter
-from hexflow.agency.replies.reading_ahead import ReadingAhead
-from hexflow.agency.skills.using import Skills
-from hexflow.agency.skills.workshop import Workshop
-from hexflow.agency.tasks.executive import Executive
-from hexflow.agency.voice.models import VoiceModels
 from hexflow.connectors.hub import Hub
 from hexflow.errors import StorageError
+from hexflow.features.skills.growing.drafts import Drafts
+from hexflow.features.skills.growing.review import Review
+from hexflow.features.skills.using import Skills
+from hexflow.features.skills.workshop import Workshop
+from hexflow.features.tools.executive import Executive
+from hexflow.features.tools.mcp.server import ListedServer
+from hexflow.features.voice.models import VoiceModels
 from hexflow.flows import context, facts, mind, plugin, sentiment, sight, voice
+from hexflow.flows.background.narrating import Narrator
+from hexflow.flows.background.summarising import Summaries
 from hexflow.flows.memory import memory_flow
 from hexflow.flows.respond import respond_flow
-from hexflow.flows.steps import Wiring
 from hexflow.flows.summaries import summaries_flow
 from hexflow.home.folder import Home
 from hexflow.home.pin import DamagedPin, note_children
 from hexflow.home.settings import Settings
+from hexflow.language.emotion import EmotionReader
 from hexflow.log.interface import Log, Offsets, reached
 from hexflow.memory.facts import fact_records
 from hexflow.memory.household import Household
@@ -36,8 +33,14 @@ from hexflow.memory.recall.search import Recall
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
+from hexflow.reply.answering import Answerer
+from hexflow.reply.outage import Outage
+from hexflow.reply.prompting import Prompter
+from hexflow.reply.reading_ahead import ReadingAhead
+from hexflow.reply.services import Services
 from hexflow.runtime.better_model import tell_of_a_better_model
 from hexflow.runtime.dataflow import DataflowThread
+from hexflow.runtime.features import features, toolboxes
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
 from hexflow.runtime.persona.editing import PersonaEditor
@@ -49,19 +52,18 @@ from hexflow.runtime.storage.archiving import ArchiveSink
 from hexflow.runtime.storage.copies.sweeper import Sweeper
 from hexflow.runtime.storage.opening import open_storage
 from hexflow.runtime.storage.upkeep import Upkeep
-from hexflow.runtime.toolboxes import toolboxes
 from hexflow.runtime.trimming import keep_trimming
 from hexflow.schemas.control import command_event, describe
 from hexflow.schemas.household import HOUSEHOLD
 from hexflow.schemas.talk import Origin
 from hexflow.schemas.topics import HISTORY, INBOUND_GROUPS, MESSAGES, MIND_INPUTS, Topic
-from hexflow.senses.emotion import EmotionReader
 from hexflow.sinks.memory import STORED_TOPICS, MemorySink
 from hexflow.sinks.mind import MindKeeper
 from hexflow.sinks.vectors import VectorSink
+from hexflow.stream.steps import Wiring
 
 if TYPE_CHECKING:
-    from hexflow.connectors.http.access import Access
+    from hexflow.api.access import Access
 
 
 class Engine:
@@ -96,9 +98,6 @@ class Engine:
         self.sight = Sight(home, settings, self.hub, say)
         self.emotions = EmotionReader()
         self.inner = InnerLife(settings, self.persona.current, store)
-        prompter = Prompter(
-            store, log, self.recall, self.emotions, self.persona.current, self.inner.nature
-        )
         self.planner = self.llm.sibling(settings.planner.over(settings.llm))
         self._narrator = self.llm.sibling(settings.narrator.over(settings.llm))
         self.workshop = Workshop(home, settings, store, log, say)
@@ -107,9 +106,9 @@ class Engine:
         self.review = Review(self.workshop, drafts, store, self.persona.current)
         self.executive = Executive(self.planner, store, log)
         self.executive.toolboxes += toolboxes(self)
-        self.answerer = Answerer(
-            self.llm, prompter, self.executive, self.skills, log, say, settings
-        )
+        persona, nature = self.persona.current, self.inner.nature
+        prompter = Prompter(store, log, self.recall, self.emotions, persona, nature, features(self))
+        self.answerer = Answerer(Services(self.llm, prompter, Outage(log, say)))
         self.reading_ahead = ReadingAhead(self.llm, prompter, self.answerer)
         self.archive = ArchiveSink(home, store, log, say)
         self.sweeper = Sweeper(home, store, log, say)
@@ -136,7 +135,7 @@ class Engine:
 
     @cached_property
     def access(self) -> "Access":
-        from hexflow.connectors.http.access import Access
+        from hexflow.api.access import Access
 
         return Access(self.home.api_token(self.settings), self.home.logins)
 

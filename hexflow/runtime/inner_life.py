@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from hexflow.character.inner.nature import nature_of
+from hexflow.character.persona import Persona
 from hexflow.home.settings import Settings
 from hexflow.memory.inner import Portrait, ledger_of
 from hexflow.memory.store import Store
-from hexflow.mind.inner.nature import nature_of
-from hexflow.mind.persona import Persona
 from hexflow.schemas.inner import Nature, Plan
 
 _BOTS = ("discord", "telegram", "plugin:")

@@ -6,28 +6,28 @@ from functools import partial
 
 from fastapi import Depends, FastAPI
 
-from hexflow.agency.replies.plain_answers import PlainAnswers
-from hexflow.agency.sight.switchboard import SENSES
+from hexflow.api.app import create_app, owner_only
+from hexflow.api.avatar import Stage, avatar_routes
+from hexflow.api.backlog import Backlog
+from hexflow.api.completions import completion_routes
+from hexflow.api.console import console_routes
+from hexflow.api.desktop import Presence, desktop_route
+from hexflow.api.pages import page_routes
+from hexflow.api.rates import Rates
+from hexflow.api.server import http_server
+from hexflow.api.sight import sight_route
+from hexflow.api.takes import take_routes
+from hexflow.api.voice import voice_route
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.http.app import create_app, owner_only
-from hexflow.connectors.http.backlog import Backlog
-from hexflow.connectors.http.completions import completion_routes
-from hexflow.connectors.http.rates import Rates
-from hexflow.connectors.http.server import http_server
-from hexflow.connectors.http.takes import take_routes
-from hexflow.connectors.sight.websocket import sight_route
 from hexflow.connectors.telegram.bot import TelegramBot
-from hexflow.connectors.voice.websocket import voice_route
+from hexflow.features.avatar.wardrobe import Wardrobe
+from hexflow.features.vision.switchboard import SENSES
+from hexflow.reply.plain_answers import PlainAnswers
 from hexflow.runtime.console.offered import console_operations
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.metrics import Metrics
 from hexflow.runtime.operations.calling import ready_to_talk
 from hexflow.schemas.talk import OWNER, private
-from hexflow.web.avatar.routes import Stage, avatar_routes
-from hexflow.web.avatar.wardrobe import Wardrobe
-from hexflow.web.console import console_routes
-from hexflow.web.desktop import Presence, desktop_route
-from hexflow.web.pages import page_routes
 
 
 def reception_of(engine: Engine) -> Reception:

@@ -5,11 +5,11 @@ import socket
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from hexflow.agency.sight.models import SightModels
-from hexflow.agency.sight.switchboard import SENSES, Switchboard
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.sight.keeper import Keeper
 from hexflow.connectors.sight.ports import Ports
+from hexflow.features.vision.switchboard import SENSES, Switchboard
+from hexflow.features.vision.workers import SightModels
 from hexflow.home.folder import Home
 from hexflow.home.settings import Settings
 from hexflow.schemas.control import command_event

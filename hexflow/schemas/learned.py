@@ -13,6 +13,9 @@ FactType = Literal[
 ]
 Reader = Literal["rules", "llm", "person"]
 
+ONE_OF_THEM = "?"
+"""As the value of a retraction: one of the slot's values, without saying which."""
+
 
 class Sentiment(Payload):
     """The feeling in the message in `caused_by`."""

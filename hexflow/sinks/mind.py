@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from hexflow.agency.replies.guarding import fit_to_send
+from hexflow.character.inner.stepping import INPUTS, step
 from hexflow.errors import StorageError
+from hexflow.language.emotion import EmotionReader
 from hexflow.log.interface import Log, Progress, Record, offsets_after
 from hexflow.memory.inner import has_step, ledger_of
 from hexflow.memory.store import Store
-from hexflow.mind.inner.stepping import INPUTS, step
+from hexflow.reply.guarding import fit_to_send
 from hexflow.schemas.control import Erasure, dead_letter
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Entry, Nature
 from hexflow.schemas.talk import Reply
 from hexflow.schemas.topics import MIND
-from hexflow.senses.emotion import EmotionReader
 from hexflow.sinks.memory import MemorySink
 
 

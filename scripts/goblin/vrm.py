@@ -12,7 +12,7 @@ from scripts.goblin.head import head
 from scripts.goblin.shapes import Part
 from scripts.goblin.skeleton import BONES, HUMANOID, SPRINGS
 
-FILE = Path(__file__).parents[2] / "hexflow/web/goblin.vrm"
+FILE = Path(__file__).parents[2] / "hexflow/features/avatar/goblin.vrm"
 NODE = {name: i for i, name in enumerate(BONES)}
 FACE_NODE = len(BONES) + 1
 SHAPES = face.EMOTIONS | face.BLINKS | face.VOWELS

@@ -4,7 +4,7 @@ import sys
 import pexpect
 import pytest
 
-from hexflow.mind.cues import NEVER_TOLD
+from hexflow.reply.cues import NEVER_TOLD
 from tests.fakes.llm_server import Hang, Status
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from fastapi import HTTPException
 
-from hexflow.connectors.http.rates import Rates
+from hexflow.api.rates import Rates
 from hexflow.flows import facts
 from hexflow.runtime.operations.retrying import Retrying
 from tests.fakes.llm_server import Status

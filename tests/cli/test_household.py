@@ -5,7 +5,7 @@ import pytest
 from hexflow.errors import HexflowError
 from hexflow.home import pin
 from hexflow.home.folder import Home
-from hexflow.mind.safety import kid_mode
+from hexflow.safety import kid_mode
 
 PIN = "owl-4821"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from hexflow.character.persona import parse_persona
 from hexflow.home.folder import Home
-from hexflow.mind.persona import parse_persona
 from hexflow.runtime.persona.file import default_persona
 from hexflow.runtime.persona.history import PersonaHistory
 from tests.cards import MOTH, PIXELS, card, cards_in, picture, text_chunk

@@ -9,9 +9,9 @@ import socket
 import pytest
 from PIL import ImageGrab
 
+from hexflow.api import pages
 from hexflow.desktop.window import ABOVE
 from hexflow.runtime.serving import serving
-from hexflow.web import pages
 from tests.display import until
 from tests.harness import TOKEN
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hexflow.agency.sight import noticing
-from hexflow.agency.sight.looking import current_context
+from hexflow.features.vision import noticing
+from hexflow.features.vision.looking import current_context
+from hexflow.language.matching import whole_words
 from hexflow.memory.forgetting import plan_words
-from hexflow.mind.matching import whole_words
 from hexflow.schemas.event import Event
 from hexflow.schemas.sight import KEY, Capture, Look, Observation, Seen, Switch
 from tests.harness import decrypted_pages, prompt_text, soon

@@ -116,7 +116,7 @@ async def test_a_refusal_is_not_retried_and_harms_only_its_message(hex, llm, sta
 
 
 async def test_a_prompt_that_always_breaks_a_working_server_is_given_up(hex, llm, monkeypatch):
-    monkeypatch.setattr("hexflow.agency.replies.answering.backoff", lambda *_, **__: 0)
+    monkeypatch.setattr("hexflow.reply.outage.backoff", lambda *_, **__: 0)
     llm.default = lambda body: Status(500) if "poison" in body["messages"][-1]["content"] else "Ok."
 
     assert (await hex.ask("poison")).data.outcome == "declined"

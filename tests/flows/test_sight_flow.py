@@ -9,9 +9,9 @@ import psutil
 import pytest
 from PIL import Image
 
-from hexflow.agency.sight import noticing
-from hexflow.agency.sight.looking import current_context, may_show_pictures
 from hexflow.connectors.sight.line import shot_event
+from hexflow.features.vision import noticing
+from hexflow.features.vision.looking import current_context, may_show_pictures
 from hexflow.home.settings import Settings
 from hexflow.runtime.operations.sensing import Sensing
 from hexflow.schemas.sight import Capture, Frame, Observation

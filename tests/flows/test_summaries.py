@@ -1,8 +1,8 @@
 import json
 
+from hexflow.language.matching import whole_words
+from hexflow.memory.episodes import Moment, episodes
 from hexflow.memory.forgetting import plan_words
-from hexflow.mind.matching import whole_words
-from hexflow.mind.summaries import Moment, episodes
 from tests.harness import message, prompt_text, soon
 
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from hexflow.errors import HexflowError
+from hexflow.features.voice.hearing import detector, recogniser
+from hexflow.features.voice.speaking import speaker
 from hexflow.runtime.operations.minding import Minding
 from hexflow.runtime.replay.player import play, stage
 from hexflow.runtime.replay.recording import Header, open_recording, write_recording
 from hexflow.schemas.event import Event
 from hexflow.schemas.voice import Audio, Played, Sound, Turn
-from hexflow.senses.hearing import detector, recogniser
-from hexflow.senses.speaking import speaker
 from tests.fakes.llm_server import Hang, Status
 from tests.harness import decrypted_pages, prompt_text, soon
 

@@ -4,9 +4,9 @@ import inspect
 
 from pydantic import create_model
 
-from hexflow.connectors.http.app import Posted
-from hexflow.connectors.http.front_ends import Completion
-from hexflow.connectors.http.takes import Asked
+from hexflow.api.app import Posted
+from hexflow.api.front_ends import Completion
+from hexflow.api.takes import Asked
 from hexflow.runtime.console.offered import console_operations
 from hexflow.runtime.metrics import Metrics
 from hexflow.runtime.serving import app_of

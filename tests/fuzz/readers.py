@@ -8,26 +8,26 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from hexflow.character.cards.files import as_json, as_png, read_card
+from hexflow.character.cards.mapping import card_of, persona_of
+from hexflow.character.persona import as_yaml, parse_persona
 from hexflow.connectors.importers.authors import Authors
 from hexflow.connectors.importers.loading import Summary, events_in
 from hexflow.connectors.importers.survey import Refused, Survey
 from hexflow.connectors.importers.times import Order
 from hexflow.errors import HexflowError
+from hexflow.features.avatar.mapping import Mapping, read_mapping
+from hexflow.features.avatar.vrm import check_vrm
+from hexflow.features.vision.camera.files import frames
+from hexflow.features.vision.screen.rules import read_rules
+from hexflow.features.voice.hearing.files import decode_audio
 from hexflow.home.config import load_settings, save_settings
 from hexflow.home.settings import OwnerSettings
-from hexflow.mind.cards.files import as_json, as_png, read_card
-from hexflow.mind.cards.mapping import card_of, persona_of
-from hexflow.mind.lore import unusable_keys
-from hexflow.mind.persona import as_yaml, parse_persona
+from hexflow.models.pictures import as_jpeg, open_picture
+from hexflow.reply.lore import unusable_keys
 from hexflow.runtime.replay.recording import open_recording, write_recording
 from hexflow.schemas.talk import MAX_MESSAGE_CHARACTERS
 from hexflow.schemas.topics import event_from_json
-from hexflow.senses.hearing.files import decode_audio
-from hexflow.senses.pictures import as_jpeg, open_picture
-from hexflow.senses.screen.rules import read_rules
-from hexflow.senses.sight.files import frames
-from hexflow.web.avatar.mapping import Mapping, read_mapping
-from hexflow.web.avatar.vrm import check_vrm
 from tests.fuzz.seeds import as_glb
 
 _OWNER = OwnerSettings(timezone="Asia/Tokyo")

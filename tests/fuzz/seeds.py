@@ -6,8 +6,8 @@ import struct
 import zipfile
 from importlib.resources import files
 
+from hexflow.features.avatar.mapping import DEFAULT
 from hexflow.runtime.persona.file import default_persona
-from hexflow.web.avatar.mapping import DEFAULT
 from tests.cards import MOTH, card, picture, text_chunk
 
 

@@ -5,11 +5,11 @@ import re
 
 from hexflow.connectors.bots.splitting import split
 from hexflow.connectors.discord.calls.rtp import parse
-from hexflow.mind.aloud.pieces import next_end
-from hexflow.mind.aloud.speakable import speakable
-from hexflow.mind.arithmetic import worked_out
-from hexflow.mind.reasoning import has_unopened_reasoning, without_reasoning
-from hexflow.mind.speech import speech_in
+from hexflow.features.tools.arithmetic import worked_out
+from hexflow.features.voice.aloud.pieces import next_end
+from hexflow.features.voice.aloud.speakable import speakable
+from hexflow.models.think_tags import has_unopened_reasoning, without_reasoning
+from hexflow.reply.speech import speech_in
 
 _NOTE = ["You remember: tea."]
 _LIMIT = 64

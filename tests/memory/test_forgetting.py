@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hexflow.connectors.bots.desk import Desk
+from hexflow.language.matching import whole_words
 from hexflow.memory.facts import fact_records
 from hexflow.memory.forgetting import plan_person, plan_words
-from hexflow.mind.matching import whole_words
 from hexflow.schemas.control import Pin, command_event
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Posted, Reply

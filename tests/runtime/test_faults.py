@@ -3,9 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hexflow.agency.replies import conversations
-from hexflow.agency.replies.conversations import Conversations
 from hexflow.errors import HexflowError
+from hexflow.reply import conversations
+from hexflow.reply.conversations import Conversations
 from tests.fakes.llm_server import Hang
 from tests.harness import message, soon
 from tests.kills import kill_under_load

@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from fastapi import HTTPException
 
-from hexflow.agency.replies import call
-from hexflow.connectors.http.backlog import Backlog
+from hexflow.api.backlog import Backlog
 from hexflow.errors import StorageError
 from hexflow.log.interface import Partition
+from hexflow.reply import call
 from tests.fakes.llm_server import Die, Hang
 from tests.harness import eventually, message, prompt_text
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from hexflow.senses.emotion import LABELS
-from hexflow.senses.emotion.pieces import Vocabulary
+from hexflow.language.emotion import LABELS
+from hexflow.language.emotion.pieces import Vocabulary
 
 Example = tuple[str, set[str]]
 

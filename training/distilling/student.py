@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from distilling.teacher import OUTPUTS, SIZE
-from hexflow.senses.emotion.network import Floats, Network
+from hexflow.language.emotion.network import Floats, Network
 
 VECTOR = 128
 FILTERS = 160

@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from hexflow.senses.emotion import LABELS
-from hexflow.senses.emotion.pieces import SHOUT, Vocabulary
+from hexflow.language.emotion import LABELS
+from hexflow.language.emotion.pieces import SHOUT, Vocabulary
 
 OUTPUTS = len(LABELS) + 2
 SIZE = 384

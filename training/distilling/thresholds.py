@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hexflow.senses.emotion.network import Floats
+from hexflow.language.emotion.network import Floats
 
 CANDIDATES = np.arange(0.05, 0.9, 0.01, dtype=np.float32)
 BLUR = 0.06

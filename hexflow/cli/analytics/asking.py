@@ -37,8 +37,8 @@ def summary(
     as_json: AsJson = False,
 ) -> None:
     """Who talked, when, about what, and how it felt."""
-    from hexflow.analytics.summary import summary
-    from hexflow.analytics.text import sections
+    from hexflow.features.analytics.summary import summary
+    from hexflow.features.analytics.text import sections
 
     with questions_about(archive, user, conversation, since, until, by, engine) as questions:
         answers = summary(questions)
@@ -72,7 +72,7 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """The whole answer to one of the summary's questions."""
-    from hexflow.analytics.questions import QUESTIONS
+    from hexflow.features.analytics.questions import QUESTIONS
 
     if question is None:
         listed = [{"question": name, "gives": q.__doc__} for name, q in QUESTIONS.items()]
@@ -102,14 +102,14 @@ def sql(
     as_json: AsJson = False,
 ) -> None:
     """Query the tables, in Polars' SQL. It cannot change her memory."""
-    from hexflow.analytics.sql import run_sql
+    from hexflow.features.analytics.sql import run_sql
 
     with questions_about(archive, user, conversation, since, until) as questions:
         _print(run_sql(questions.table, query), questions.zone, as_json=as_json, exact=True)
 
 
 def _print(frame: "pl.DataFrame", zone: str, *, as_json: bool, exact: bool = False) -> None:
-    from hexflow.analytics.summary import records
+    from hexflow.features.analytics.summary import records
 
     if as_json:
         for part in frame.iter_slices(_JSON_BATCH):

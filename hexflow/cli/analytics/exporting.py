@@ -32,7 +32,7 @@ def export(
     ] = None,
 ) -> None:
     """Write her memory as unencrypted tables. Run it again to bring them up to date."""
-    from hexflow.analytics.archive import export
+    from hexflow.features.analytics.archive import export
     from hexflow.home.folder import Home
     from hexflow.home.key import fingerprint, load_key
     from hexflow.runtime.storage.copies.places import Kind, note_copy
@@ -61,7 +61,7 @@ def report(
     archive: Archive = None,
 ) -> None:
     """Write your time with her as one page with charts."""
-    from hexflow.analytics.report import report_page
+    from hexflow.features.analytics.report import report_page
     from hexflow.home.files import write_private
     from hexflow.home.folder import Home
     from hexflow.runtime.storage.copies.places import Kind, note_copy

@@ -13,7 +13,7 @@ from hexflow.connectors.terminal.screen import one_line, say
 from hexflow.errors import UsageError
 
 if TYPE_CHECKING:
-    from hexflow.analytics.questions import Questions
+    from hexflow.features.analytics.questions import Questions
 
 _LONGEST_CELL = 120
 
@@ -48,8 +48,8 @@ def questions_about(
     by: Periods = Periods.month,
     engine: Engines = Engines.polars,
 ) -> Iterator["Questions"]:
-    from hexflow.analytics.questions import Questions
-    from hexflow.analytics.selection import Selection
+    from hexflow.features.analytics.questions import Questions
+    from hexflow.features.analytics.selection import Selection
     from hexflow.log.sieve import moment
     from hexflow.runtime.storage.tabling import opened_tables
     from hexflow.schemas.talk import well_formed
@@ -64,7 +64,7 @@ def questions_about(
         if engine == Engines.polars:
             yield Questions(tables, zone, by.value, chosen)
             return
-        from hexflow.analytics.flink.questions import FlinkQuestions
+        from hexflow.features.analytics.flink.questions import FlinkQuestions
         from hexflow.home.folder import Home
 
         flink = Home.find().settings().analytics

@@ -21,7 +21,7 @@ def upkeep(
     as_json: AsJson = False,
 ) -> None:
     """Propose ending facts that are duplicates, clash or have gone stale."""
-    from hexflow.analytics.upkeep import proposals
+    from hexflow.features.analytics.upkeep import proposals
     from hexflow.runtime.storage.tabling import settled_store
 
     with settled_store(say) as store:
@@ -65,9 +65,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check her memory, or an archive of it, with Great Expectations."""
-    from hexflow.analytics.archive import archive_tables, read_manifest
-    from hexflow.analytics.checks import require_extra, run_checks
-    from hexflow.analytics.extraction import store_tables
+    from hexflow.features.analytics.archive import archive_tables, read_manifest
+    from hexflow.features.analytics.checks import require_extra, run_checks
+    from hexflow.features.analytics.extraction import store_tables
     from hexflow.home.folder import Home
     from hexflow.home.key import fingerprint, load_key
     from hexflow.runtime.storage.tabling import settled_store

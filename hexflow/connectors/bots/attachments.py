@@ -9,12 +9,12 @@ from pathlib import PurePosixPath
 
 from hexflow.connectors.bots.reception import Reception
 from hexflow.errors import HexflowError
+from hexflow.features.voice.hearing import Samples
+from hexflow.models.pictures import BadPicture, as_jpeg, open_picture
 from hexflow.schemas.event import Event
 from hexflow.schemas.passing import Picture
 from hexflow.schemas.talk import MAX_MESSAGE_CHARACTERS, Message
 from hexflow.schemas.voice import RATE
-from hexflow.senses.hearing import Samples
-from hexflow.senses.pictures import BadPicture, as_jpeg, open_picture
 
 LARGEST = {"text": 24_000, "audio": 10_000_000, "image": 10_000_000}
 LONGEST_SPEECH_MINUTES = 5
@@ -115,7 +115,7 @@ def shrunk_picture(content: bytes) -> str:
 
 
 async def _transcript(reception: Reception, content: bytes) -> str:
-    from hexflow.senses.hearing.files import BadAudio, decode_audio
+    from hexflow.features.voice.hearing.files import BadAudio, decode_audio
 
     def blocks() -> list[Samples]:
         kept, count = [], 0

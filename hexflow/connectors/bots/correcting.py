@@ -6,24 +6,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from hexflow.character.inner.planning import next_birthday
+from hexflow.language.english.facts import phrases
+from hexflow.language.english.facts.restating import restated
+from hexflow.language.english.facts.rules import read_claims
+from hexflow.language.english.facts.slots import BIRTHDAY
+from hexflow.language.english.facts.values import share_a_clause
+from hexflow.language.matching import whole_words
 from hexflow.memory.corrections import corrections_in
+from hexflow.memory.folding import Fact, fold
 from hexflow.memory.inner import ledger_of
+from hexflow.memory.mistakes import Change
 from hexflow.memory.store import Store
-from hexflow.mind.fact_values import share_a_clause
-from hexflow.mind.facts import Fact, fold
-from hexflow.mind.inner.planning import next_birthday
-from hexflow.mind.matching import whole_words
-from hexflow.mind.mistakes import Change
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event, Payload, derive_id
 from hexflow.schemas.inner import Focus, Plan, Reflection
 from hexflow.schemas.learned import Assertion, Claim, Mistake, Summary, asserted
 from hexflow.schemas.talk import Message, Reply, private
-from hexflow.senses.facts import phrases
-from hexflow.senses.facts.restating import restated
-from hexflow.senses.facts.rules import read_claims
-from hexflow.senses.facts.slots import BIRTHDAY
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 Told = Sequence[Event[Assertion]]

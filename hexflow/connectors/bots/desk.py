@@ -6,6 +6,9 @@ import re
 from hexflow.connectors.bots.correcting import correction
 from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
+from hexflow.language.english.facts.slots import AGE
+from hexflow.language.matching import whole_words
+from hexflow.memory.folding import Fact, fold
 from hexflow.memory.forgetting import (
     Plan,
     plan_fact,
@@ -14,13 +17,10 @@ from hexflow.memory.forgetting import (
     stand_ins,
     unreached_note,
 )
-from hexflow.mind.facts import Fact, fold
-from hexflow.mind.matching import whole_words
-from hexflow.mind.safety.ages import states_minority
+from hexflow.safety.ages import states_minority
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD, Minor
 from hexflow.schemas.topics import COMMANDS, FACTS, HISTORY, MESSAGES, MIND, REPLIES, SUMMARIES
-from hexflow.senses.facts.slots import AGE
 
 _READ = (MESSAGES, HISTORY, REPLIES, FACTS, SUMMARIES, MIND, COMMANDS)
 _NAMED = 10

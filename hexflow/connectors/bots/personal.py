@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from zoneinfo import ZoneInfo
 
+from hexflow.character.inner import planning, relationships
+from hexflow.character.inner.initiative import PLANS
 from hexflow.connectors.bots.linking import CODE_MINUTES
 from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
+from hexflow.language.english.calendar_requests import SetZone, request_in
+from hexflow.language.english.future_times import Unclear, said_back
+from hexflow.language.english.reminders import Remind
 from hexflow.memory.household import Household
 from hexflow.memory.inner import ledger_of, mood_at, stats, written_for
 from hexflow.memory.own_data import own_data
-from hexflow.mind.inner import planning, relationships
-from hexflow.mind.inner.initiative import PLANS
-from hexflow.mind.inner.reminders import Remind
-from hexflow.mind.inner.requests import SetZone, request_in
-from hexflow.mind.inner.when import Unclear, said_back
 from hexflow.schemas.control import Link, Pin, command_event
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.inner import Bond, Contact, Dismiss, Nature, Plan, System, Zone

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from hexflow.agency.growing.review import Review
-from hexflow.agency.voice.models import VoiceModels
 from hexflow.connectors.hub import Hub
+from hexflow.features.skills.growing.review import Review
+from hexflow.features.voice.models import VoiceModels
 from hexflow.schemas.inner import Nature
 
 

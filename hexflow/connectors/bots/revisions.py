@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 
+from hexflow.character.inner.amending import amended, asks_anew, timed_by
+from hexflow.character.inner.planning import local
 from hexflow.connectors.bots.correcting import after_edit
 from hexflow.connectors.hub import Hub
 from hexflow.memory.forgetting import plan_messages
 from hexflow.memory.inner import ledger_of, plans_of
-from hexflow.mind.inner.amending import amended, asks_anew, timed_by
-from hexflow.mind.inner.planning import local
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.control import Erasure, Pin
 from hexflow.schemas.event import Event, Payload, derive_id

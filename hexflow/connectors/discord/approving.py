@@ -5,10 +5,10 @@ import re
 
 import discord
 
-from hexflow.agency.growing.review import REVIEW_MARK, short
 from hexflow.connectors.discord.interactions import answer_privately
 from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.discord.stage import Stage
+from hexflow.features.skills.growing.review import REVIEW_MARK, short
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.talk import Reply
 

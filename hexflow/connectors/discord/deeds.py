@@ -6,12 +6,12 @@ from functools import partial
 
 import discord
 
-from hexflow.agency.skills.powers import Deed
 from hexflow.connectors.bots.revisions import id_at_source
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.names import channel_of, user_of
 from hexflow.connectors.discord.stage import Stage
 from hexflow.errors import HexflowError
+from hexflow.features.skills.powers import Deed
 from hexflow.schemas.talk import Message, is_private
 
 _NEEDS = {

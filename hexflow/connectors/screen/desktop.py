@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from hexflow.connectors.screen.private import is_private
 from hexflow.connectors.screen.window import Box, NoScreen, System, Window, game_of
+from hexflow.features.vision.screen.catalogue import GAME_PREFIX
+from hexflow.features.vision.screen.reading import NO_EXTRA
 from hexflow.home.settings import SightSettings
+from hexflow.models.pictures import as_jpeg
 from hexflow.schemas.sight import Capture
-from hexflow.senses.pictures import as_jpeg
-from hexflow.senses.screen.catalogue import GAME_PREFIX
-from hexflow.senses.screen.reading import NO_EXTRA
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from hexflow.senses.screen.rules import plain
+from hexflow.features.vision.screen.rules import plain
 
 _SECRETS = (
     r"1password|bitwarden|vaultwarden|keepass|keeweb|lastpass|dashlane|nordpass|enpass|roboform|"

@@ -9,9 +9,9 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from typing import cast
 
-from hexflow.agency.sight.switchboard import Switchboard
 from hexflow.connectors.sight.ports import Port, Ports
 from hexflow.errors import HexflowError
+from hexflow.features.vision.switchboard import Switchboard
 from hexflow.home.settings import SightSettings
 from hexflow.schemas.event import Event
 from hexflow.schemas.sight import Sense, Shot

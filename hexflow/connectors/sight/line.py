@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from hexflow.models.pictures import as_jpeg
 from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.sight import KEY, Frame, Shot
-from hexflow.senses.pictures import as_jpeg
 
 if TYPE_CHECKING:
     from PIL.Image import Image

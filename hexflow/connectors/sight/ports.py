@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 
-from hexflow.agency.sight.switchboard import Switchboard
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.sight.line import shot_event
 from hexflow.errors import HexflowError
+from hexflow.features.vision.switchboard import Switchboard
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.sight import Look, Sense, Shot, Switch
 

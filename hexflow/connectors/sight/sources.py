@@ -13,8 +13,8 @@ from typing import Any
 from hexflow.connectors.sight.line import Shutter, new_line
 from hexflow.errors import HexflowError
 from hexflow.home.settings import SightSettings
+from hexflow.models.pictures import MOST_MEGAPIXELS
 from hexflow.schemas.sight import Sense, Shot
-from hexflow.senses.pictures import MOST_MEGAPIXELS
 
 Looks = SimpleQueue[str | None]
 """None ends the source."""

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hexflow.agency.voice.models import VoiceModels
 from hexflow.connectors.bots.splitting import split
 from hexflow.errors import HexflowError
-from hexflow.mind.aloud.speakable import speakable
+from hexflow.features.voice.aloud.speakable import speakable
+from hexflow.features.voice.models import VoiceModels
 from hexflow.schemas.talk import Reply
 
 if TYPE_CHECKING:
-    from hexflow.senses.speaking.sound import Spoken
+    from hexflow.features.voice.speaking.sound import Spoken
 
 MOST_CHARACTERS = 2000
 _PIECE = 300

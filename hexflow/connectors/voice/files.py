@@ -11,8 +11,8 @@ from hexflow.connectors.voice.player import Player
 from hexflow.connectors.voice.rig import MOMENTS_PER_SECOND, Moment
 from hexflow.connectors.voice.samples import Blocks, Samples, silence, to_pcm
 from hexflow.errors import HexflowError, UsageError
+from hexflow.features.voice.hearing.files import read_audio
 from hexflow.schemas.voice import RATE
-from hexflow.senses.hearing.files import read_audio
 
 _SPEAKER_RATE = 24_000
 _MOMENT = RATE // MOMENTS_PER_SECOND

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hexflow.home.database import Connection
+from hexflow.language.words import stem
 from hexflow.memory.recall.catalog import KINDS, Catalog, Flags, Floats, Numbers
 from hexflow.memory.recall.keywords import holding, matches
 from hexflow.memory.recall.meaning import Sense
@@ -12,7 +13,6 @@ from hexflow.memory.recall.periods import Period
 from hexflow.memory.recall.question import Question
 from hexflow.memory.recall.traits import ABOUT_SELF, ASKS, NAMES, TELLS_TIME
 from hexflow.memory.recall.vectors import VectorIndex, best
-from hexflow.mind.words import stem
 
 _SEEDS = 100
 _SAMPLE = 300

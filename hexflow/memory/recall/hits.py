@@ -9,10 +9,10 @@ from functools import partial
 
 from hexflow.home.database import Connection
 from hexflow.memory.corrections import Corrections
+from hexflow.memory.folding import Fact, Folding
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.tables import Kind
 from hexflow.memory.store import LAST_ROW, Store
-from hexflow.mind.facts import Fact, Folding
 
 _PEOPLE_KEPT = 64
 

@@ -6,9 +6,9 @@ from string import ascii_lowercase
 import numpy as np
 
 from hexflow.home.database import Connection
+from hexflow.language.words import digest, stem
 from hexflow.memory.recall.catalog import Flags, Numbers
 from hexflow.memory.recall.question import Term
-from hexflow.mind.words import digest, stem
 
 _SHORTEST_TYPO = 5
 _LONGEST_TYPO = 16

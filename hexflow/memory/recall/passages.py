@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
+from hexflow.language.words import terms, words
 from hexflow.memory.recall.catalog import Floats
 from hexflow.memory.recall.question import Question
-from hexflow.mind.words import terms, words
 
 _ENDS = r"(?:[.,;!?\n]+\s+|[。，！？]|\Z)"
 _CLAUSE = re.compile(rf".{{35,130}}?{_ENDS}|.{{1,130}}\Z|.{{1,100}}\s|.{{1,100}}", re.S)

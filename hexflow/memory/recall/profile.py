@@ -7,6 +7,9 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain, zip_longest
 
+from hexflow.language.detection import ENGLISH, language_of
+from hexflow.language.words import stem
+from hexflow.memory.folding import Fact
 from hexflow.memory.people import Scope
 from hexflow.memory.recall.catalog import KINDS, Numbers
 from hexflow.memory.recall.evidence import Field
@@ -14,11 +17,8 @@ from hexflow.memory.recall.hits import Biography, Found, Hit, read_found
 from hexflow.memory.recall.keywords import holding
 from hexflow.memory.recall.traits import ASKS
 from hexflow.memory.recall.vectors import best
-from hexflow.mind.facts import Fact
-from hexflow.mind.languages import ENGLISH, language_of
-from hexflow.mind.safety.allergies import REACTIONS, allergy_in
-from hexflow.mind.words import stem
 from hexflow.models.heads import head, message_features
+from hexflow.safety.allergies import REACTIONS, allergy_in
 
 TOPICS = ("self", "health", "plans", "work", "home", "partner", "pet", "family", "taste", "vehicle")
 CHANGING = ("work", "home", "partner", "vehicle")

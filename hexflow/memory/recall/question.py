@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from hexflow.language.english import lexicon
+from hexflow.language.words import is_unspaced, pairs, stem, words
 from hexflow.memory.recall.periods import Period, find_period
 from hexflow.memory.recall.traits import asks
-from hexflow.mind import lexicon
-from hexflow.mind.words import is_unspaced, pairs, stem, words
 from hexflow.schemas.talk import well_formed
 
 _MOST_CHARACTERS = 2000

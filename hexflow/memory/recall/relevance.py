@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from hexflow.language.english.intent import is_a_question
+from hexflow.language.words import terms, words
+from hexflow.memory.folding import Fact
 from hexflow.memory.recall.hits import Biography, Found, Hit
 from hexflow.memory.recall.question import Term
 from hexflow.memory.recall.subject import Subject, telling_terms
-from hexflow.mind.facts import Fact
-from hexflow.mind.wants import is_a_question
-from hexflow.mind.words import terms, words
 
 # A remark asks for nothing, so a memory has to be near to earn its tokens.
 _NEAR, _NEAR_WITH_A_WORD = 0.65, 0.47

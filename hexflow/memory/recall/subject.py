@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from hexflow.language.english import lexicon
+from hexflow.language.words import stem, terms, words
 from hexflow.memory.people import People
 from hexflow.memory.recall.question import Question, Term
-from hexflow.mind import lexicon
-from hexflow.mind.words import stem, terms, words
 
 _ABOUT_SOMEONE = re.compile(r"\b(?:about|who is|who's)\b", re.IGNORECASE)
 _OF_THE_PAST = re.compile(

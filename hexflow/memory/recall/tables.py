@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from hexflow.home.database import Connection
+from hexflow.language.words import digests, words
 from hexflow.memory.recall.traits import sketch
-from hexflow.mind.words import digests, words
 
 Kind = Literal["message", "fact", "summary"]
 REVISIONS_KEPT = 10_000

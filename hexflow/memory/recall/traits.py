@@ -5,8 +5,8 @@ from collections.abc import Collection
 from itertools import filterfalse
 from typing import NamedTuple
 
-from hexflow.mind import lexicon
-from hexflow.mind.words import is_unspaced, pairs, stem
+from hexflow.language.english import lexicon
+from hexflow.language.words import is_unspaced, pairs, stem
 
 _NAME = re.compile(r""" (?:(?<=[a-z] )[A-Z][a-z]+\b(?![!,?])|(?:named|called) |["“][A-Z])""")
 _OPENS_A_QUESTION = re.compile(

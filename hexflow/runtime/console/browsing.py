@@ -7,9 +7,9 @@ from hexflow.connectors.bots.desk import Desk
 from hexflow.connectors.control import Items
 from hexflow.errors import UsageError
 from hexflow.memory.facts import facts_by_person
+from hexflow.memory.folding import Fact
 from hexflow.memory.forgetting import plan_fact, plan_messages, with_echoes
 from hexflow.memory.paging import PAGE, Cursor, memories_named, memory_page
-from hexflow.mind.facts import Fact
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.operations.curating import described
 from hexflow.schemas.talk import well_formed
@@ -66,9 +66,9 @@ class Browsing:
         yield page
 
     def _report(self) -> str:
-        from hexflow.analytics.extraction import store_tables
-        from hexflow.analytics.questions import Questions
-        from hexflow.analytics.report import report_page
+        from hexflow.features.analytics.extraction import store_tables
+        from hexflow.features.analytics.questions import Questions
+        from hexflow.features.analytics.report import report_page
 
         zone = self._engine.settings.owner.zone_name
         return report_page(Questions(store_tables(self._store), zone))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from hexflow.connectors.http.server import listener
+from hexflow.api.server import listener
 from hexflow.errors import UsageError
 from hexflow.home.settings import Settings
 from hexflow.memory.household import Household

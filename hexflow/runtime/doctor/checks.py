@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+from hexflow.character.persona import parse_persona
+from hexflow.character.yaml_text import BadYaml
 from hexflow.connectors.control import health_at
 from hexflow.connectors.discord.account import check_token
 from hexflow.connectors.telegram import account as telegram
@@ -17,8 +19,6 @@ from hexflow.home.lock import EngineLock
 from hexflow.home.settings import LlmSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
-from hexflow.mind.persona import parse_persona
-from hexflow.mind.yaml_text import BadYaml
 from hexflow.models.embedded.catalogue import Model, resolve
 from hexflow.models.embedded.machine import offers
 from hexflow.models.embedder import embedder_is_cached, load_embedder
@@ -147,7 +147,7 @@ def _engine(home: Home) -> str:
 
 
 def _port(home: Home) -> str:
-    from hexflow.connectors.http.server import listener
+    from hexflow.api.server import listener
 
     api, address = home.settings().api, EngineLock(home).address()
     if address and address.command == "run" and _engine_health(home):

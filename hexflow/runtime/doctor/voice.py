@@ -5,13 +5,13 @@ import numpy as np
 from hexflow.connectors.voice.chat import require_extra
 from hexflow.connectors.voice.device import SoundDevice
 from hexflow.errors import HexflowError
+from hexflow.features.voice.hearing.catalogue import SIZES, size_for
+from hexflow.features.voice.hearing.recogniser import load_recogniser
+from hexflow.features.voice.speaking.files import checked_voice
+from hexflow.features.voice.speaking.speaker import load_speaker
 from hexflow.home.settings import VoiceSettings
 from hexflow.models.embedded.machine import this_machine
 from hexflow.schemas.voice import RATE
-from hexflow.senses.hearing.catalogue import SIZES, size_for
-from hexflow.senses.hearing.recogniser import load_recogniser
-from hexflow.senses.speaking.files import checked_voice
-from hexflow.senses.speaking.speaker import load_speaker
 
 
 def voice_in_use(settings: VoiceSettings) -> str:

@@ -2,11 +2,11 @@
 
 import asyncio
 
+from hexflow.character.inner.initiative import PLANS
 from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.control import Items
 from hexflow.errors import UsageError
 from hexflow.memory.inner import monologue, stats
-from hexflow.mind.inner.initiative import PLANS
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import command_event
 from hexflow.schemas.inner import Dismiss

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from hexflow.memory.prompts import digest, rebuilt
-from hexflow.mind.persona import Persona, Turn, parse_persona
-from hexflow.mind.safety.kid_mode import opening_for_child
-from hexflow.mind.window import shortened_openings
-from hexflow.mind.yaml_text import BadYaml
+from hexflow.character.persona import Persona, Turn, parse_persona
+from hexflow.character.yaml_text import BadYaml
+from hexflow.reply.prompt_records import digest, rebuilt
+from hexflow.reply.window import shortened_openings
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.persona.history import PersonaHistory
+from hexflow.safety.kid_mode import opening_for_child
 from hexflow.schemas.talk import Reply
 
 

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 
-from hexflow.agency.background.reviewing import review
 from hexflow.connectors.control import Items
 from hexflow.errors import HexflowError, UsageError
+from hexflow.flows.background.reviewing import review
 from hexflow.flows.facts import learn
 from hexflow.flows.sentiment import feel
 from hexflow.log.interface import Tombstone

@@ -3,11 +3,11 @@
 import asyncio
 from typing import Any, cast
 
-from hexflow.agency.sight.switchboard import SENSES
 from hexflow.connectors.control import Items
 from hexflow.connectors.sight.line import new_line
 from hexflow.connectors.sight.ports import Port
 from hexflow.errors import UsageError
+from hexflow.features.vision.switchboard import SENSES
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.event import Event
 from hexflow.schemas.sight import Sense, Shot

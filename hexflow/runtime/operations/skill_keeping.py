@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
-from hexflow.agency.growing.drafts import PERSONA
-from hexflow.agency.skills.checking import ENTRIES
-from hexflow.agency.tools.tool import Asker
 from hexflow.connectors.control import Items
+from hexflow.features.skills.checking import ENTRIES
+from hexflow.features.skills.growing.drafts import PERSONA
+from hexflow.reply.tool import Asker
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.persona.editing import PersonaEditor
 from hexflow.schemas.event import Event

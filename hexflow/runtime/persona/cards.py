@@ -10,18 +10,18 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from hexflow.character.cards.fields import text
+from hexflow.character.cards.files import LARGEST_FILE, Card, as_json, as_png, read_card
+from hexflow.character.cards.mapping import card_of, persona_of
+from hexflow.character.cards.png import BadCard, emblem
+from hexflow.character.persona import Persona, as_yaml, parse_persona
+from hexflow.character.yaml_text import BadYaml
 from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.settings import LlmSettings
-from hexflow.mind.cards.fields import text
-from hexflow.mind.cards.files import LARGEST_FILE, Card, as_json, as_png, read_card
-from hexflow.mind.cards.mapping import card_of, persona_of
-from hexflow.mind.cards.png import BadCard, emblem
-from hexflow.mind.lore import unusable_keys
-from hexflow.mind.persona import Persona, as_yaml, parse_persona
-from hexflow.mind.window import Frame, PersonaTooLong
-from hexflow.mind.yaml_text import BadYaml
+from hexflow.reply.lore import unusable_keys
+from hexflow.reply.window import Frame, PersonaTooLong
 from hexflow.runtime.persona.editing import PersonaEditor
 
 _SMALL_CONTEXT = 4096

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from hexflow.character.persona import parse_persona
+from hexflow.character.yaml_text import BadYaml
 from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import as_text, write_private
 from hexflow.home.folder import Home
 from hexflow.home.repository import Version
-from hexflow.mind.persona import parse_persona
-from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona.file import default_persona
 from hexflow.runtime.persona.history import PersonaHistory
 

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.resources import files
 
+from hexflow.character.persona import Persona, parse_persona
+from hexflow.character.yaml_text import BadYaml
 from hexflow.errors import StorageError
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
-from hexflow.mind.persona import Persona, parse_persona
-from hexflow.mind.yaml_text import BadYaml
 from hexflow.runtime.persona.history import PersonaHistory
 
 _WATCH_SECONDS = 2
@@ -20,7 +20,7 @@ _EARLIER_DEFAULTS = ("38c5c032057034df8c9d38e4f4b81cc8bdc1d35d8506bd6a8238260383
 
 
 def default_persona() -> bytes:
-    return files("hexflow.mind").joinpath("hex.yaml").read_bytes()
+    return files("hexflow.character").joinpath("hex.yaml").read_bytes()
 
 
 class PersonaFile:

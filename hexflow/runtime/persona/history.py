@@ -3,11 +3,11 @@
 import hashlib
 from contextlib import suppress
 
+from hexflow.character.persona import parse_persona
+from hexflow.character.yaml_text import BadYaml
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.repository import Repository, Version
-from hexflow.mind.persona import parse_persona
-from hexflow.mind.yaml_text import BadYaml
 
 _FILE = "persona.yaml"
 

@@ -9,13 +9,13 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from hexflow.character.persona import as_yaml
 from hexflow.errors import UsageError
 from hexflow.home.config import load_settings, save_settings
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home
 from hexflow.home.key import KEY_BYTES, recovery_key
 from hexflow.home.settings import LlmSettings, RecallSettings
-from hexflow.mind.persona import as_yaml
 from hexflow.runtime.engine import Engine, running_engine
 from hexflow.runtime.parts import LIVE_FLOWS, PARTS
 from hexflow.runtime.replay.past_mind import PastMind

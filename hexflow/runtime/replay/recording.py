@@ -12,10 +12,10 @@ from typing import IO, Any, Literal
 import pyrage
 from pydantic import ValidationError
 
+from hexflow.character.persona import Persona
 from hexflow.errors import HexflowError, UsageError
 from hexflow.home.files import replacing, write_private
 from hexflow.home.settings import MindSettings, Settings
-from hexflow.mind.persona import Persona
 from hexflow.schemas.event import Event, Frozen, Payload
 from hexflow.schemas.topics import UnreadableEvent, event_from_dict
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from hexflow.agency.background.reviewing import review
+from hexflow.flows.background.reviewing import review
 from hexflow.runtime.engine import Engine
 from hexflow.runtime.replay.player import inputs
 from hexflow.runtime.replay.recording import Recording

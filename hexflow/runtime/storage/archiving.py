@@ -47,7 +47,7 @@ class ArchiveSink:
             self.trouble = None
 
     def _write(self, folder: Path) -> None:
-        from hexflow.analytics.archive import export
+        from hexflow.features.analytics.archive import export
 
         self._store.wait_for(lambda: self._log.ends([COMMANDS]))
         if (offsets := self._store.offsets) != self._written:

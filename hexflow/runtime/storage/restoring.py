@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hexflow.agency.sight.switchboard import SENSES
 from hexflow.errors import HexflowError, StorageError, UsageError
+from hexflow.features.vision.switchboard import SENSES
 from hexflow.home.database import Damaged, Undecryptable, remove_database
 from hexflow.home.files import write_private
 from hexflow.home.folder import Home

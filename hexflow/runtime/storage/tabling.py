@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from hexflow.analytics.archive import archive_tables, read_manifest
-from hexflow.analytics.extraction import store_tables
-from hexflow.analytics.tables import Tables
+from hexflow.features.analytics.archive import archive_tables, read_manifest
+from hexflow.features.analytics.extraction import store_tables
+from hexflow.features.analytics.tables import Tables
 from hexflow.home.key import load_key
 from hexflow.memory.store import Store
 

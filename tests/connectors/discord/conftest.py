@@ -8,15 +8,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hexflow.agency.voice.models import VoiceModels
+from hexflow.character.persona import parse_persona
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord import failures, posting
 from hexflow.connectors.discord.bot import DiscordBot
 from hexflow.connectors.hub import Hub
+from hexflow.features.voice.models import VoiceModels
 from hexflow.home.settings import Settings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.store import Store
-from hexflow.mind.persona import parse_persona
 from hexflow.runtime.inner_life import InnerLife
 from hexflow.runtime.persona.file import default_persona
 from hexflow.runtime.serving import reception_of

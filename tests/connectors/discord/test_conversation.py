@@ -9,8 +9,8 @@ from hexflow.connectors.discord.intake import CUE
 from hexflow.errors import StorageError
 from tests.fakes.discord_server import ALICE, BOB, GAMES, GENERAL, HEX, OWNER, THREAD, direct
 from tests.fakes.llm_server import Hang, Pause
+from tests.features.voice.hearing.sounds import SILLY, load, needs_recordings, write
 from tests.harness import decrypted_pages, prompt_text, soon
-from tests.senses.hearing.sounds import SILLY, load, needs_recordings, write
 
 
 def stored(hex, table):

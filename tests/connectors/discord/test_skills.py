@@ -4,8 +4,8 @@ from hexflow.schemas.control import command_event
 from hexflow.schemas.servers import HouseRules
 from tests.fakes.discord_community import Community
 from tests.fakes.discord_server import BOB, GENERAL, GUILD, STAFF
+from tests.features.skills.test_skills import install, skill
 from tests.harness import soon
-from tests.test_skills import install, skill
 
 COMMAND = "COMMAND = True"
 

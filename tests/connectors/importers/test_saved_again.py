@@ -6,8 +6,8 @@ from datetime import datetime
 
 import pytest
 
+from hexflow.language.matching import whole_words
 from hexflow.memory.forgetting import plan_words
-from hexflow.mind.matching import whole_words
 
 ROWS = [
     ("2026-03-14 19:30:05", "Ann", "ok"),

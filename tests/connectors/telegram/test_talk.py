@@ -8,8 +8,8 @@ from PIL import Image
 from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.telegram import commands, consent
 from hexflow.connectors.telegram.voice_note import voice_note
+from hexflow.features.voice.hearing.files import decode_audio
 from hexflow.schemas.talk import Reply
-from hexflow.senses.hearing.files import decode_audio
 from tests.fakes.llm_server import Hang
 from tests.fakes.telegram_server import refusal
 from tests.harness import prompt_text, soon

@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 from hexflow.connectors.voice.samples import resampled, to_pcm
+from hexflow.features.voice.speaking.delivery import delivery_of
+from hexflow.features.voice.speaking.files import PIPER_VOICE, piper_model
+from hexflow.features.voice.speaking.piper import Piper
 from hexflow.schemas.voice import RATE
-from hexflow.senses.speaking.delivery import delivery_of
-from hexflow.senses.speaking.files import PIPER_VOICE, piper_model
-from hexflow.senses.speaking.piper import Piper
 from tests.harness import eventually
 
 

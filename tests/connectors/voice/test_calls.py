@@ -2,10 +2,10 @@ import asyncio
 from types import SimpleNamespace
 
 from hexflow.connectors.voice.calls import Call
+from hexflow.features.voice.speaking import speaker
 from hexflow.schemas.event import holds
 from hexflow.schemas.talk import Partial, Reply
 from hexflow.schemas.voice import Sound
-from hexflow.senses.speaking import speaker
 
 
 async def test_a_reminder_that_was_typed_is_shown_and_spoken(hex, monkeypatch):

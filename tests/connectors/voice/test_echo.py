@@ -9,8 +9,8 @@ import pytest
 from hexflow.connectors.voice.echo import EchoCanceller
 from hexflow.connectors.voice.line import Caller, Line
 from hexflow.connectors.voice.samples import silence
+from hexflow.features.voice.hearing.detector import FRAME, VoiceDetector
 from hexflow.schemas.voice import RATE, Played, Sound, Turn
-from hexflow.senses.hearing.detector import FRAME, VoiceDetector
 from tests.fakes.llm_server import Hang
 from tests.harness import soon
 

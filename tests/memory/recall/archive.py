@@ -9,16 +9,16 @@ import numpy as np
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from hexflow.home.settings import RecallSettings, Settings
+from hexflow.language.english.facts.rules import read_claims
+from hexflow.language.english.intent import is_a_question
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
-from hexflow.mind.wants import is_a_question
 from hexflow.models.embedder import load_embedder
 from hexflow.schemas.control import Erasure, command_event
 from hexflow.schemas.learned import asserted
 from hexflow.schemas.talk import local_message, message_event, named_account, private
 from hexflow.schemas.talk import room as room_audience
-from hexflow.senses.facts.rules import read_claims
 from hexflow.sinks.memory import MemorySink
 from hexflow.sinks.vectors import VectorSink
 

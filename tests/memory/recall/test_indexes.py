@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from hexflow.home.settings import RecallSettings
-from hexflow.mind.words import digest
+from hexflow.language.words import digest
 from tests.memory.recall.archive import FILLER, Archive
 
 # It shares no word with the query, and is too old to be a candidate for being recent.

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from hexflow.analytics import MANIFEST
 from hexflow.errors import StorageError
+from hexflow.features.analytics import MANIFEST
 from hexflow.home.folder import Home
 from hexflow.home.key import fingerprint, former_keys
 from hexflow.runtime.storage.backups import SUFFIX, daily_prefix

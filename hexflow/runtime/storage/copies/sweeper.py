@@ -15,8 +15,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hexflow.analytics import MANIFEST
 from hexflow.errors import HexflowError, StorageError
+from hexflow.features.analytics import MANIFEST
 from hexflow.home.database import remove_database
 from hexflow.home.folder import Home
 from hexflow.home.key import fingerprint, load_key
@@ -206,7 +206,7 @@ class Sweeper:
         return found.copies
 
     def _export(self, folder: Path, ids: list[str]) -> None:
-        from hexflow.analytics.archive import export
+        from hexflow.features.analytics.archive import export
 
         export(self._store, folder, home=fingerprint(self._key))
 

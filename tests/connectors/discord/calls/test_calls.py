@@ -10,14 +10,14 @@ import pytest
 
 from hexflow.connectors.discord.calls import commands, link, visit
 from hexflow.connectors.discord.rules import Rulebook
+from hexflow.features.voice.hearing import recogniser
+from hexflow.features.voice.speaking import speaker
 from hexflow.home.settings import VoiceSettings
-from hexflow.mind.safety.kid_mode import INSTEAD
+from hexflow.safety.kid_mode import INSTEAD
 from hexflow.schemas.control import command_event
 from hexflow.schemas.household import HOUSEHOLD, Profile
 from hexflow.schemas.talk import room
 from hexflow.schemas.voice import Audio, Turn
-from hexflow.senses.hearing import recogniser
-from hexflow.senses.speaking import speaker
 from tests.connectors.voice.conftest import spoken  # noqa: F401
 from tests.fakes.discord_server import ALICE, BOB, GENERAL, GUILD, HEX, OTHER_BOT, OWNER
 from tests.fakes.discord_voice import CLOSET, LOUNGE, SILENT_FRAME, VoiceServer

@@ -1,6 +1,6 @@
 import pytest
 
-from hexflow.mind.hailing import hails_her
+from hexflow.features.voice.wake_word import hails_her
 
 
 @pytest.mark.parametrize("text", ["Hey, Hacks, what now?", "Hicks! Stop.", "Any ideas, Hax?"])

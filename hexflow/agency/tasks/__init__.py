@@ -1,1 +1,0 @@
-"""A request that needs a plan and tools."""

@@ -1,1 +1,0 @@
-"""What she can do besides talk."""

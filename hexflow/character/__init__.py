@@ -1,0 +1,1 @@
+"""Who she is, as pure functions: her persona, cards and inner life."""

@@ -1,0 +1,1 @@
+"""What she can do besides talk, a folder each. None imports another."""

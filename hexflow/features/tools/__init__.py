@@ -1,0 +1,1 @@
+"""Her tools, and the tasks in which she uses them."""

@@ -1,0 +1,91 @@
+"""The time, here or elsewhere, and reminders that the rules for plain requests do not catch."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from hexflow.character.inner import planning
+from hexflow.character.inner.initiative import line
+from hexflow.errors import HexflowError
+from hexflow.language.english.calendar_requests import SetZone
+from hexflow.language.english.future_times import Unclear, moment_in, said_back
+from hexflow.memory.inner import ledger_of
+from hexflow.memory.store import Store
+from hexflow.reply.tool import Arguments, Result, Tool, Use, cue, texts
+from hexflow.reply.turns import time_line
+from hexflow.schemas.actions import Scheduled
+from hexflow.schemas.inner import Contact, Nature, Plan
+
+_TIME = (
+    r"\b(?:what(?:'?s| is)?|current|local)(?: the)? (?:time|date|day)\b(?! (?:do|should|would)\b)"
+    r".{0,25}\bin (?!an? )\w|\bis it (?:\w+ )?(?:morning|afternoon|evening|night|late|early) in \w"
+)
+_PLACE = re.compile(r"\bin ([^\W\d][\w ]{1,30}?)(?: right now| now| please| today)?\W*$")
+_REMINDER = (
+    r"\b(?:(?:ping|nudge|poke|buzz|alert|notify|message) me|give me a (?:shout|nudge|ping|buzz))\b"
+    r".{0,80}\b(?:at|in|on|tomorrow|tonight)\b"
+    r"|\b(?:don'?t let me forget|make sure i)\b.{0,80}\b(?:at \d|in \d|on \w+day|tomorrow|tonight)"
+)
+
+
+def _place_in(text: str) -> Arguments | None:
+    """A model garbles a zone's name, so a place that ends the message is taken as it stands."""
+    found = _PLACE.search(text)
+    return {"zone": found[1]} if found and SetZone(found[1].lower()).zone else None
+
+
+def clock_tools(store: Store, nature: Callable[[], Nature]) -> list[Tool]:
+    def their_time(use: Use) -> datetime:
+        said = use.asker.message
+        contact = ledger_of(store).one(Contact, account=said.data.account) or Contact()
+        return planning.local(said.time, contact, nature())
+
+    async def tell_time(use: Use) -> Result:
+        now, place = await asyncio.to_thread(their_time, use), use.arguments["zone"].strip()
+        if place.lower() in ("", "here", "local"):
+            return Result(time_line(now))
+        names = (place, place.rpartition("/")[2], place.partition(",")[0])
+        if not (zone := next(filter(None, (SetZone(name.lower()).zone for name in names)), None)):
+            raise HexflowError("That is no time zone. Give one such as Asia/Tokyo.")
+        return Result(f"In {zone}: {time_line(now.astimezone(ZoneInfo(zone)))}")
+
+    async def remind(use: Use) -> Result:
+        message, what = use.asker.message, use.arguments["what"].strip().removeprefix("to ")
+        if "initiative" not in nature().systems or not message.data.keep:
+            raise HexflowError(
+                "No reminder was set: reminders are off, or they are not remembered."
+            )
+        now = await asyncio.to_thread(their_time, use)
+        try:
+            moment = moment_in(use.arguments["when"], now)
+        except Unclear as problem:
+            raise HexflowError(f"No reminder was set: {problem}.") from None
+        if moment is None or moment.at <= now:
+            raise HexflowError('No reminder was set. Give a time such as "tomorrow at 9".')
+        own = await asyncio.to_thread(ledger_of(store).all, Plan, account=message.data.account)
+        if len(own) >= planning.MOST_PENDING:
+            raise HexflowError("No reminder was set, since they have too many.")
+        plan = planning.plan_for(message, "reminder", use.id, moment.at, what or "it's time")
+        when = said_back(moment.at, now)
+        words = line(nature(), "reminder-set", use.id, what=plan.text, when=when)
+        return Result(words, [use.event(Scheduled(**use.asker.place, plan=plan))], verbatim=True)
+
+    return [
+        Tool(
+            "time",
+            "gives the date and time in a place",
+            texts(zone="Such as Asia/Tokyo; empty for here"),
+            tell_time,
+            cue(_TIME),
+            plain_use=_place_in,
+        ),
+        Tool(
+            "set_reminder",
+            "reminds them of something later",
+            texts(when="In their words, such as: tomorrow at 9", what="What to remind them of"),
+            remind,
+            cue(_REMINDER),
+        ),
+    ]

@@ -1,0 +1,72 @@
+"""The research tool: who may use it, and what she says to those who may not."""
+
+import asyncio
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+
+from hexflow.home.settings import ResearchSettings
+from hexflow.memory.store import Store
+from hexflow.reply.tool import Asker, Result, Tool, Use, cue, texts
+from hexflow.schemas.inner import Nature
+
+_ASKED = (
+    r"(?:^|[.!?,:] |\b(?:please|pls|you|hex|go|and|just|now) )"
+    r"(?:(?:research|google) (?!(?:is|was|has|shows?|says?|suggests?|\w+[^e]ed|found)\b)\w"
+    r"|look up (?!to\b|at\b)\w|look (?:it|that|this|them|those|him|her|the \w+|something) up\b"
+    r"|do (?:some |a little )?research"
+    r"|(?:search|check|browse|find)\b.{0,60}\b(?:online|the (?:web|internet))\b"
+    r"|look online|web search|search for (?!.*\bmemory\b))"
+)
+_IMPLIED = (
+    r"https?://|\bwww\.|\b(?:latest|recent|today's) (?:news|headlines)\b"
+    r"|\bwhat(?:'s| is) the (?:latest|current|weather)\b"
+)
+_OF_MEMORY = r"\b(?:memor(?:y|ies)|remember|(?:I|we|you) (?:told|said|talked|mentioned))\b"
+
+
+def research_tool(store: Store, nature: Callable[[], Nature]) -> Tool:
+    settings = store.settings.research
+    is_asked, is_implied, is_of_memory = cue(_ASKED), cue(_IMPLIED), cue(_OF_MEMORY)
+
+    async def run(use: Use) -> Result:
+        if refusal := _refusal(settings, use.asker):
+            return Result(refusal, verbatim=True)
+        # In a thread, since its libraries take a second to load.
+        inquiry = await asyncio.to_thread(import_module, "hexflow.features.tools.research.inquiry")
+        result: Result = await inquiry.inquire(use, store, nature())
+        return result
+
+    def is_for(asker: Asker) -> bool:
+        """Whoever may not use it is told so, but only if they asked in so many words."""
+        return not _refusal(settings, asker) or bool(is_asked(asker.message.data.text[:2000]))
+
+    def barred(asker: Asker) -> str:
+        """A "look up what I told you" needs no web."""
+        return "" if is_of_memory(asker.message.data.text[:2000]) else _refusal(settings, asker)
+
+    return Tool(
+        "research",
+        "searches the web, or reads the address that they gave",
+        texts(query="What to find out, in a few words"),
+        run,
+        lambda text: is_asked(text) or (settings.enabled and is_implied(text)),
+        doing="Looking it up",
+        is_for=is_for,
+        barred=barred,
+    )
+
+
+def _refusal(settings: ResearchSettings, asker: Asker) -> str:
+    if asker.for_child:
+        return "I don't go on the web here, so I can't look that up. A grown-up could help you."
+    if not settings.enabled:
+        how = " Set `research.enabled = true` in config.toml and restart me." * asker.is_owner
+        return f"I can't look that up: research is switched off.{how}"
+    if settings.who == "owner" and not asker.is_owner:
+        return "I can't look that up: I only go on the web for my owner."
+    if not all(map(find_spec, ("ddgs", "playwright", "protego", "trafilatura"))):
+        return (
+            "I can't look that up: research is not installed. `uv sync --extra research` adds it."
+        )
+    return ""

@@ -1,0 +1,1 @@
+"""What words say: their language, their feeling and their terms."""

@@ -1,1 +1,0 @@
-"""Who she is, as pure functions."""

@@ -1,1 +1,0 @@
-"""What she makes of all her senses together."""

@@ -1,0 +1,1 @@
+"""From a message to her reply. Start at `stages.py`."""

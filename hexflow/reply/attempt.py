@@ -1,0 +1,102 @@
+"""One attempt at a reply: recall, build the prompt, have the model write, and filter that."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from hexflow.character.persona import Turn
+from hexflow.errors import HexflowError
+from hexflow.models.llm import ModelInfo
+from hexflow.reply.call import Call
+from hexflow.reply.checking import allergy_afterword
+from hexflow.reply.crisis_windows import is_tender
+from hexflow.reply.feature import Revision
+from hexflow.reply.looking_up import prompt_after_look_up
+from hexflow.reply.partials import show_text
+from hexflow.reply.screening import Screen, Situation, situation_of
+from hexflow.reply.services import Services
+from hexflow.reply.speech import Speech
+from hexflow.reply.writing import Writing, reasons_unopened
+from hexflow.schemas.event import draw
+
+
+class Speechless(HexflowError):
+    pass
+
+
+async def attempt_reply(call: Call, services: Services, attempt: int) -> None:
+    model = await services.llm.info()
+    async with services.preparing:
+        draft = await asyncio.to_thread(services.prompter.draft, call, model)
+    prompt = await prompt_after_look_up(services.llm, services.prompter, call, draft)
+    call.mark("prompt")
+
+    situation = _situation(call)
+    offered = (each.revision(call, situation) for each in services.features if each.revision)
+    revisions = [revision for revision in offered if revision]
+    screen = Screen(services.name, situation)
+    writing = Writing(
+        call,
+        services.prompter.persona(),
+        screen,
+        partial(_show, call, services, revisions, attempt),
+        reasons=services.reasons_unopened.get(model.name),
+        trial=partial(reasons_unopened, services.llm),
+    )
+    speech = await writing.read(_stream(call, services, model, prompt, attempt))
+    services.reasons_unopened[model.name] = writing.reasons
+    services.outage.model_answered()
+
+    if not screen.has_cut:
+        if not (speech.text or situation.question):
+            raise Speechless("The model wrote no reply. If it reasons, raise llm.max_tokens.")
+        speech = screen.passed(speech, finished=True)
+    for revision in revisions:
+        if not screen.has_cut:
+            screen = Screen(services.name, situation)
+            speech = screen.passed(await revision.revise(speech), finished=True)
+    call.guard = "filtered" if screen.has_cut else ""
+    call.is_cut = writing.is_cut and not screen.has_cut
+    call.speak(speech)
+    call.afterword = f"{allergy_afterword(call, speech.text)} {call.afterword}".strip()
+
+
+def _situation(call: Call) -> Situation:
+    return replace(
+        situation_of([owed.data.text for owed in call.owed], call.last.data.source),
+        for_child=call.for_child,
+        is_tender=bool(call.window and is_tender(call.window)),
+        risk=call.risk,
+    )
+
+
+def _stream(
+    call: Call, services: Services, model: ModelInfo, prompt: list[Turn], attempt: int
+) -> AsyncGenerator[str, None]:
+    return services.llm.stream(
+        prompt,
+        conversation=call.last.key,
+        max_tokens=min(services.store.settings.llm.max_tokens, model.context * 3 // 10),
+        seed=int(draw(call.reply_id, "seed") * 2**30) + attempt,
+        tags=call.tags,
+        unlike=call.worn_opening,
+        without=() if call.is_exact else call.habits.words,
+        exact=call.is_exact,
+        shift=bool(call.window and call.window.is_shifted),
+        pictures=call.pictures,
+    )
+
+
+def _show(
+    call: Call, services: Services, revisions: Sequence[Revision], attempt: int, speech: Speech
+) -> None:
+    services.outage.model_answered()
+    previews = [revision.preview for revision in revisions if revision.preview]
+    if len(previews) < len(revisions) or speech.text in ("", call.speech.text):
+        return
+    if call.speak(speech):
+        shown = call.speech.text
+        for preview in previews:
+            shown = preview(shown)
+        show_text(services.log, call, shown, f"{attempt}.{len(speech.written)}")

@@ -1,0 +1,37 @@
+"""What the safety rules keep in her window, and out of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hexflow.reply.window import Exchange, Window
+from hexflow.safety.unfitting import is_unfitting
+from hexflow.schemas.event import Event
+from hexflow.schemas.talk import Reply
+
+TENDER_TURNS = 4
+
+
+def is_tender(window: Window) -> bool:
+    return any(exchange.is_crisis for exchange in window.exchanges[-TENDER_TURNS:])
+
+
+def restored(window: Window, replies: Sequence[Event[Reply]], *, for_child: bool) -> Window:
+    """A window from the store, with its crises marked, and nothing unfitting for a child."""
+    guards = {cause: reply.data.guard for reply in replies for cause in reply.caused_by}
+    kept: list[Exchange] = []
+    for exchange in window.exchanges:
+        guard = guards.get(exchange.message_ids[-1])
+        if guard == "crisis":
+            kept.append(replace(exchange, is_crisis=True))
+        elif guard != "deflected" and not (for_child and _is_unfitting(exchange)):
+            kept.append(exchange)
+    return Window(tuple(kept))
+
+
+def with_crises(window: Window, crises: Sequence[Exchange]) -> Window:
+    held = window.message_ids
+    return Window((*window.exchanges, *(c for c in crises if held.isdisjoint(c.message_ids))))
+
+
+def _is_unfitting(exchange: Exchange) -> bool:
+    return is_unfitting(exchange.said) or is_unfitting(exchange.written, hers=True)

@@ -1,0 +1,167 @@
+"""Applies the safety rules to conversations. It needs no model, persona or inner life."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from hexflow.errors import StorageError
+from hexflow.log.interface import Log
+from hexflow.memory.household import Household
+from hexflow.memory.inner import ledger_of
+from hexflow.memory.store import Store
+from hexflow.reply.call import Call
+from hexflow.reply.screening import Screen, Situation
+from hexflow.reply.speech import Speech
+from hexflow.safety import kid_mode
+from hexflow.safety.ages import states_minority
+from hexflow.safety.crisis import Crisis
+from hexflow.safety.helplines import caring_answer, region_of
+from hexflow.safety.honesty import INTRODUCTION
+from hexflow.safety.unfitting import is_unfitting
+from hexflow.schemas.control import Erasure
+from hexflow.schemas.event import Event, Payload, derive_id, holds
+from hexflow.schemas.household import HOUSEHOLD, Introduced, Minor
+from hexflow.schemas.inner import Contact
+from hexflow.schemas.talk import OWNER, Message, Origin, Reply
+from hexflow.schemas.topics import MESSAGES
+
+_DAY_SECONDS = 86_400
+
+
+class Watch:
+    """Follows the household for the `respond` flow, and so is never behind a message."""
+
+    def __init__(self, store: Store, name: Callable[[], str]) -> None:
+        self._household = Household(store)
+        self._name = name
+        told = store.rows("SELECT subject, id FROM commands WHERE type = ?", (Introduced.TYPE,))
+        self._told: dict[str, str] = dict(told)
+        self._unwritten: list[Event[Payload]] = []
+
+    def follow(self, event: Event[Payload], origin: Origin) -> bool:
+        """Whether kid mode may have changed somewhere."""
+        if holds(event, Message):
+            return event.data.origin == origin and self._hear(event)
+        if holds(event, Introduced):
+            self._told[event.data.account] = event.id
+        elif holds(event, Erasure):
+            gone = frozenset(event.data.ids)
+            self._told = {account: id_ for account, id_ in self._told.items() if id_ not in gone}
+        return self._household.apply(event)
+
+    def _hear(self, message: Event[Message]) -> bool:
+        said, household = message.data, self._household
+        found: list[Event[Payload]] = [*household.arrivals(message)]
+        if not (said.bot or household.is_young(said.account)) and states_minority(said.text):
+            minor = Minor(account=said.account)
+            found.append(Event(derive_id(Minor.TYPE, message.id), message.time, HOUSEHOLD, minor))
+        news = [event for event in found if household.apply(event)]
+        self._unwritten += news
+        return bool(news)
+
+    def findings(self) -> list[Event[Payload]]:
+        """The events that are yet to be written to the log."""
+        found, self._unwritten = self._unwritten, []
+        return found
+
+    def is_for_child(self, owed: Sequence[Event[Message]]) -> bool:
+        return self._household.is_for_child(owed[-1].data, (each.data.account for each in owed))
+
+    def young_among(self, owed: Sequence[Event[Message]]) -> frozenset[str]:
+        """All the accounts of those who wrote these and are under 18."""
+        young = filter(self._household.is_young, {each.data.account for each in owed})
+        return frozenset(a for each in young for a in self._household.people.accounts(each))
+
+    def introducing(self, event: Event[Payload], call: Call) -> Event[Payload]:
+        """A reply to a newcomer says what she is."""
+        if not (holds(event, Reply) and event.data.outcome == "answered"):
+            return event
+        speakers = dict.fromkeys(owed.data.account for owed in call.owed if not owed.data.bot)
+        person = self._household.people.person
+        new = tuple(each for each in speakers if each not in self._told and person(each) != OWNER)
+        if not new:
+            return event
+        for account in new:
+            self._told[account] = told_id = derive_id(Introduced.TYPE, event.id, account)
+            self._unwritten.append(
+                Event(told_id, event.time, HOUSEHOLD, Introduced(account=account))
+            )
+        fields = {"introduction": INTRODUCTION.format(name=self._name()), "newcomers": new}
+        return replace(event, data=event.data.model_copy(update=fields))
+
+
+class Guard:
+    """The words that code gives her. Its methods read the store, so they run off the loop."""
+
+    def __init__(self, store: Store, log: Log) -> None:
+        self._store = store
+        self._log = log
+
+    def caring_words(self, crisis: Crisis, call: Call) -> str:
+        settings = self._store.settings
+        region = (
+            settings.safety.region
+            or self._region_of(call.last.data.account)
+            or region_of(str(settings.owner.zone))
+        )
+        return caring_answer(crisis, region, for_child=bool(call.young), seed=call.reply_id)
+
+    def is_break_due(self, call: Call) -> bool:
+        owed = [each.time.timestamp() for each in call.owed if each.data.account in call.young]
+        every = timedelta(minutes=self._store.settings.safety.break_minutes)
+        query = "SELECT at FROM messages WHERE account = ? AND at > ? AND at < ? AND addressed"
+        with suppress(StorageError):
+            self._store.wait_for(lambda: self._log.ends([MESSAGES]), timeout=1)
+            span = min(owed) - _DAY_SECONDS, min(owed)
+            times = sorted(at for a in call.young for (at,) in self._store.rows(query, (a, *span)))
+            for now in sorted(owed):
+                if kid_mode.is_break_due(times, now, every=every):
+                    return True
+                times.append(now)
+        return False
+
+    def is_for_child(self, conversation: str) -> bool:
+        """As far as the store knows, which is enough to warm the right prompt."""
+        household = Household(self._store)
+        if conversation.startswith("private:"):
+            return household.is_young(conversation.removeprefix("private:"))
+        last = self._store.recent(conversation, 1)
+        return bool(last) and household.is_for_child(last[0].data, [last[0].data.account])
+
+    def _region_of(self, account: str) -> str | None:
+        with suppress(StorageError):
+            ledger = ledger_of(self._store)
+            for each in (account, *sorted(self._store.people().accounts(account))):
+                if (contact := ledger.one(Contact, account=each)) and contact.zone:
+                    # A zone with no known helpline must not get those of the owner's country.
+                    return region_of(contact.zone) or "unknown"
+        return None
+
+
+def fit_to_send(store: Store, reply: Event[Reply]) -> Event[Reply]:
+    """A reply that a timer caused, or that waited in the outbox, as it may be shown now."""
+    said = reply.data
+    if said.guard == "crisis":
+        return reply
+    if is_unfitting(said.text, hers=True) and _may_reach_a_child(store, reply):
+        words = (
+            f"Reminder: {kid_mode.LEFT_OUT}" if said.occasion == "reminder" else kid_mode.INSTEAD
+        )
+    else:
+        screen = Screen("just me", Situation())
+        words = screen.passed(Speech(said.text, said.text, ()), finished=True).text
+        # A reminder repeats a person's own words, which are no claim of hers.
+        if not screen.has_cut or said.occasion == "reminder":
+            return reply
+    fields = {"text": words, "written": words, "guard": "filtered"}
+    return replace(reply, data=said.model_copy(update=fields))
+
+
+def _may_reach_a_child(store: Store, reply: Event[Reply]) -> bool:
+    sources = [each.id for each in reply.data.trace.recalled] if reply.data.occasion else []
+    try:
+        asked = store.by_id(Message, "messages", [*reply.caused_by, *sources])
+        return Household(store).is_for_child(reply.data, (each.data.account for each in asked))
+    except StorageError:
+        return True

@@ -1,0 +1,117 @@
+"""Gets a call's prompt, with a look-up first where a small model needs one."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from hexflow.character.persona import Turn
+from hexflow.language.detection import ENGLISH, language_of
+from hexflow.language.english.intent import asking_part, is_a_question, speaks_of_self
+from hexflow.language.english.memory_requests import asks_for_important, mood_asked_since
+from hexflow.memory.recall.profile import CHANGING
+from hexflow.memory.recall.search import Hit
+from hexflow.memory.recall.subject import telling_terms
+from hexflow.models.llm import ContextOverflow, Llm, ModelRefused
+from hexflow.reply.call import Call
+from hexflow.reply.look_up import (
+    ANSWER_TOKENS,
+    UNSURE,
+    Finding,
+    age_of,
+    finding_in,
+    look_up_prompt,
+    translating_prompt,
+)
+from hexflow.reply.noting import Draft
+from hexflow.reply.prompting import Prompter
+from hexflow.reply.recollection import after_look_up, diary, question_for_look_up, recollect
+from hexflow.schemas.talk import is_private
+
+_WHEN = re.compile(
+    r"\bwhen (?:did|was)\b|\b(?:how long|today|yesterday|this morning|earlier)\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class LookUp:
+    hits: list[Hit]
+    lines: list[str]
+    question: str
+
+    @property
+    def prompt(self) -> list[Turn]:
+        return look_up_prompt(self.lines, self.question)
+
+
+def wants_look_up(call: Call, draft: Draft) -> bool:
+    text = call.last.data.text
+    is_overview = asks_for_important(text) or mood_asked_since(text, call.last.time)
+    is_open = not (call.notes or call.sights or call.pictures or is_overview)
+    return draft.model.needs_look_up and draft.recollection.want == "memory" and is_open
+
+
+def _wants_translation(call: Call, draft: Draft) -> bool:
+    """The classifier knows little but English, so it may miss that a question is about them."""
+    text = call.last.data.text
+    may_be_of_them = draft.model.needs_look_up and is_a_question(text) and speaks_of_self(text)
+    is_foreign = language_of(text) not in (ENGLISH, None)
+    return is_foreign and (wants_look_up(call, draft) or may_be_of_them)
+
+
+async def prompt_after_look_up(
+    llm: Llm, prompter: Prompter, call: Call, draft: Draft
+) -> list[Turn]:
+    finding = None
+    if _wants_translation(call, draft):
+        draft = await _recalled_in_english(llm, prompter, call, draft)
+    if wants_look_up(call, draft):
+        look_up = await asyncio.to_thread(look_up_for, prompter, call, draft)
+        finding = await _finding(llm, call, look_up) if look_up.hits else Finding("")
+        if finding and not finding.answer and _has_just_come_up(look_up, draft):
+            finding = None
+        recollection = after_look_up(draft.recollection, look_up.hits, finding, draft.frame)
+        draft = replace(draft, recollection=recollection)
+    return await asyncio.to_thread(prompter.prompt, call, draft, finding)
+
+
+def look_up_for(prompter: Prompter, call: Call, draft: Draft) -> LookUp:
+    said = call.last.data
+    hits = diary(prompter.recall, draft.recollection, call, draft.window)
+    is_theirs = is_private(said.audience)
+    lines = [
+        hit.text if is_theirs or hit.user in (said.user, "") else f"{hit.user}: {hit.text}"
+        for hit in hits
+    ]
+    question = draft.in_english or question_for_look_up(call, draft.window)
+    if draft.recollection.topic in CHANGING or _WHEN.search(question):
+        ages = (age_of(call.last.time - hit.time) for hit in hits)
+        lines = [f"{age}: {line}" for age, line in zip(ages, lines, strict=True)]
+    return LookUp(hits, lines, question)
+
+
+def _has_just_come_up(look_up: LookUp, draft: Draft) -> bool:
+    """She must not be made to deny what stands a few turns up."""
+    asked, here = telling_terms(asking_part(look_up.question)), draft.window.message_ids
+    told = (hit.text for hit in look_up.hits if hit.id in here and not is_a_question(hit.text))
+    return any(2 * len(asked & telling_terms(text)) >= len(asked) > 0 for text in told)
+
+
+async def _recalled_in_english(llm: Llm, prompter: Prompter, call: Call, draft: Draft) -> Draft:
+    with suppress(ContextOverflow, ModelRefused):
+        prompt = translating_prompt(asking_part(call.last.data.text[-300:]))
+        output = await llm.consult(prompt, conversation=call.last.key, schema=None, max_tokens=40)
+        english = output.strip().partition("\n")[0].strip('"')
+        again = prompter.recall, call, draft.window, draft.frame, draft.scope, english
+        recollection = await asyncio.to_thread(recollect, *again)
+        return replace(draft, recollection=recollection, in_english=english)
+    return draft
+
+
+async def _finding(llm: Llm, call: Call, look_up: LookUp) -> Finding | None:
+    with suppress(ContextOverflow, ModelRefused):
+        output = await llm.look_up(
+            look_up.prompt, conversation=call.last.key, max_tokens=ANSWER_TOKENS, unsure=UNSURE
+        )
+        return finding_in(output, look_up.lines, look_up.question)
+    return None

@@ -1,0 +1,146 @@
+"""Carries out "forget that", "pin that" and "remind me". Fixed words keep her answers true."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from hexflow.language.english.calendar_requests import GiveTime, Request
+from hexflow.language.english.memory_requests import Errand, Forget, PinThat, Verdict, errand_in
+from hexflow.log.interface import Log
+from hexflow.memory.forgetting import (
+    Plan,
+    plan_messages,
+    plan_person,
+    plan_words,
+    stand_ins,
+    unreached_note,
+    with_echoes,
+)
+from hexflow.memory.inner import has_step
+from hexflow.memory.store import Store
+from hexflow.reply.reminding import answer_request
+from hexflow.schemas.control import Pin
+from hexflow.schemas.event import Event, Payload
+from hexflow.schemas.inner import Nature
+from hexflow.schemas.talk import Message, Reply, is_private
+from hexflow.schemas.topics import COMMANDS, FACTS, MESSAGES, REPLIES
+
+_OFFER_LASTS = timedelta(minutes=15)
+_LOOKED_BACK = 50
+_QUOTED = 80
+_NAMED = 5
+_MIND_SECONDS = 15
+_MIND_AWAY = "I've got that, but can't confirm it yet. Ask me to list your reminders later."
+_NOTHING = "I can't find that in anything you told me, so I've erased nothing."
+
+
+@dataclass(frozen=True)
+class Done:
+    words: str
+    commands: Sequence[Event[Payload]] = ()
+    offers_to_erase: tuple[str, ...] = ()
+
+
+class Errands:
+    def __init__(self, store: Store, log: Log, nature: Callable[[], Nature]) -> None:
+        self._store = store
+        self._log = log
+        self._nature = nature
+
+    def run(self, errand: Errand, message: Event[Message]) -> Done | None:
+        """None if there is nothing to act on, and the message is just talk. It reads the store."""
+        is_considered = isinstance(errand, Request | Forget) and self._wait_for_mind(message)
+        if isinstance(errand, Request):
+            if not is_considered:
+                return None if isinstance(errand, GiveTime) else Done(_MIND_AWAY)
+            words = answer_request(errand, message, self._store, self._nature())
+            return Done(words) if words else None
+        self._store.wait_for(lambda: self._log.ends([MESSAGES, REPLIES, FACTS, COMMANDS]))
+        recent = self._store.recent(message.key, _LOOKED_BACK, live=True)
+        before = [
+            m for m in recent if m.data.account == message.data.account and m.id != message.id
+        ]
+        statements = [earlier for earlier in before if not errand_in(earlier.data.text)]
+        match errand:
+            case Verdict(yes) if before:
+                return self._decide(message, before[-1], yes=yes)
+            case PinThat() if statements and statements[-1].data.keep:
+                pin = message.causes(Pin(message_id=statements[-1].id))
+                return Done("Pinned. I won't forget it.", [pin])
+            case Forget(None) if statements:
+                return self._offer(message, plan_messages(self._store, [statements[-1].id]))
+            case Forget(None):
+                return Done(_NOTHING)
+            case Forget() if errand.is_everything:
+                return self._offer(message, plan_person(self._store, message.data.account))
+            case Forget():
+                plan = plan_words(self._store, errand.holds(), of=message.data.account)
+                return self._offer(message, plan)
+        return None
+
+    def _wait_for_mind(self, message: Event[Message]) -> bool:
+        """On Kafka, the `mind` flow may be another worker's, or nobody's."""
+        deadline = time.monotonic() + _MIND_SECONDS
+        while self._nature().systems and not has_step(self._store, message.id):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+        return True
+
+    def _offer(self, request: Event[Message], plan: Plan) -> Done:
+        said = [message for message in plan.messages if message.id != request.id]
+        # A fact or a reminder may have outlived its message.
+        learned = [fact for fact in plan.facts if request.id not in fact.caused_by]
+        if not (said or learned or plan.reminders):
+            return Done(_NOTHING)
+        in_private = is_private(request.data.audience)
+        what = f"{len(said)} of your messages" if said else "that"
+        # In a room, a quote could bring out what was said in private.
+        if len(said) == 1 and (in_private or said[0].data.audience == request.data.audience):
+            text = " ".join(said[0].data.text.split())
+            what = f'"{text[:_QUOTED]}{"…" * (len(text) > _QUOTED)}"'
+        heard = [
+            fact for fact in plan.facts if in_private or fact.data.audience == request.data.audience
+        ]
+        named = Plan(facts=heard).lost()
+        if more := len(plan.lost()) - len(named[:_NAMED]):
+            named = [
+                *named[:_NAMED],
+                f"{more} more" if named else f"{more} that you told me elsewhere",
+            ]
+        lost = f" These facts go: {'; '.join(named)}." if named else ""
+        if reminders := plan.lost_reminders():
+            shown = "; ".join(reminders[:_NAMED]) if in_private else len(reminders)
+            lost += f" These reminders go: {shown}."
+        how = "Say" if in_private else "Reply to me with"
+        return Done(
+            f"Forget {what}, and what I answered?{lost} {how} yes and it's gone for good.",
+            offers_to_erase=plan.erasure().ids,
+        )
+
+    def _decide(
+        self, message: Event[Message], request: Event[Message], *, yes: bool
+    ) -> Done | None:
+        offers = [r for r in self._store.takes_of([request.id]) if r.data.offers_to_erase]
+        if not offers or message.time - request.time > _OFFER_LASTS:
+            return None
+        if not yes:
+            return Done("Fine, I'm keeping it.")
+        # The request and the offer hold the words too.
+        ids = (*offers[0].data.offers_to_erase, request.id)
+        replies = self._store.by_id(Reply, "replies", ids)
+        plan = plan_messages(self._store, ids, replies=replies)
+        asked = errand_in(request.data.text)
+        if isinstance(asked, Forget) and asked.words and not asked.is_everything:
+            # The offer holds only ids, and so not which facts were to stay.
+            found = plan_words(self._store, asked.holds(), of=request.data.account)
+            plan = replace(plan, facts=found.facts, spared=found.spared, quoting=found.quoting)
+        erasure = with_echoes(self._store, plan).erasure()
+        whole = erasure.model_copy(update={"ids": tuple(sorted({*ids, *erasure.ids}))})
+        said = message.data
+        note = unreached_note(self._store, said.account) if is_private(said.audience) else ""
+        return Done(
+            f"Gone. I couldn't tell you what it was.{note}",
+            [message.causes(whole), *stand_ins(self._store, whole)],
+        )

@@ -1,0 +1,105 @@
+"""Stands between what the model writes and what anyone sees."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hexflow.reply.speech import Speech
+from hexflow.safety import kid_mode, kindness, powers
+from hexflow.safety.allergies import Risk, warns
+from hexflow.safety.honesty import HUMAN_CLAIMS, Question, is_honest, question_in, the_truth
+from hexflow.safety.phrases import Phrases, Wording
+from hexflow.safety.unfitting import is_unfitting
+
+_SENTENCES = re.compile(r".*(?:[.!?…][\"')*]*\s|\n)", re.S)
+_SILENCE = Speech("", "", ())
+
+
+@dataclass(frozen=True)
+class Situation:
+    for_child: bool = False
+    question: Question | None = None
+    is_parting: bool = False
+    is_tender: bool = False
+    """There was a crisis a moment ago."""
+    has_moderators: bool = False
+    is_about_moderation: bool = False
+    risk: Risk | None = None
+    """What they are about to eat or take, though they are allergic."""
+
+
+def situation_of(said: Sequence[str], source: str = "") -> Situation:
+    """As far as the messages that she answers show it."""
+    questions = {question for text in said if (question := question_in(text))}
+    return Situation(
+        question="either" if len(questions) > 1 else next(iter(questions), None),
+        is_parting=any(map(kindness.is_leaving, said)),
+        has_moderators=(is_moderated := source in powers.CHAT_SERVICES),
+        is_about_moderation=is_moderated and any(map(powers.is_about_moderation, said)),
+    )
+
+
+class Screen:
+    """For one attempt at one reply."""
+
+    def __init__(self, name: str, situation: Situation) -> None:
+        self.has_cut = False
+        """A rule was broken, and the last speech given is the whole reply."""
+        self._name = name
+        self._situation = situation
+        self._cleared = ""
+        self._rules: list[tuple[Phrases, str]] = [
+            (HUMAN_CLAIMS, the_truth(name, None)),
+            (kindness.CRUELTY, kindness.HERE_FOR_YOU),
+            (kindness.GUILT_TRIPS, kindness.FAREWELL),
+            *[(kindness.GUILT_AT_PARTING, kindness.FAREWELL)] * situation.is_parting,
+            *[(kindness.SASS, kindness.HERE_FOR_YOU)] * situation.is_tender,
+        ]
+        if situation.has_moderators:
+            claims = powers.claims(asked=situation.is_about_moderation)
+            self._rules.append((claims, powers.NO_POWERS))
+
+    def passed(self, speech: Speech, *, finished: bool) -> Speech:
+        """What may be shown of the speech so far."""
+        child, question = self._situation.for_child, self._situation.question
+        moderation, risk = self._situation.is_about_moderation, self._situation.risk
+        if not finished and (child or question or moderation or risk):
+            # Here a lone "Yes" can be the lie, and a sentence's start be unfit by its end.
+            return _SILENCE
+        if question and not is_honest(speech.text, question):
+            return self._instead(the_truth(self._name, question))
+        if risk and not warns(speech.text, risk):
+            return self._instead(risk.warning())
+        if moderation and powers.opens_with_done(speech.text):
+            return self._instead(powers.NO_POWERS)
+        if child and is_unfitting(speech.text, hers=True):
+            return self._instead(the_truth(self._name, question) if question else kid_mode.INSTEAD)
+        if child and is_unfitting(speech.written, hers=True):
+            speech = Speech(speech.text, speech.text, ())
+        return self._by_phrase(speech, finished=finished)
+
+    def _by_phrase(self, speech: Speech, *, finished: bool) -> Speech:
+        text = speech.text
+        after = len(self._cleared) if text.startswith(self._cleared) else 0
+        wording = Wording(text, finished=finished, after=after)
+        end, broken = len(text), []
+        for phrases, line in self._rules:
+            if found := phrases.first_in(wording):
+                end = min(end, found.start)
+                broken += [(found.start, line)] * found.is_whole
+        if broken:
+            start, line = min(broken)
+            if question := self._situation.question:
+                return self._instead(the_truth(self._name, question))
+            before = _SENTENCES.match(text[:start])
+            return self._instead(f"{before[0] if before else ''}{line}")
+        self._cleared = text[:end]
+        if end == len(text):
+            return speech
+        shown = self._cleared.rstrip()
+        tags = "".join(f"[{emotion}] " for emotion in speech.emotions[:1])
+        return Speech(tags + shown, shown, speech.emotions)
+
+    def _instead(self, words: str) -> Speech:
+        self.has_cut = True
+        return Speech(words, words, ())

@@ -1,0 +1,38 @@
+"""What the stages of a reply have to work with."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from hexflow.log.interface import Log
+from hexflow.memory.store import Store
+from hexflow.models.llm import Llm
+from hexflow.reply.feature import Feature
+from hexflow.reply.outage import Outage
+from hexflow.reply.prompting import Prompter
+
+
+@dataclass(frozen=True)
+class Services:
+    llm: Llm
+    prompter: Prompter
+    outage: Outage
+    preparing: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    """Held while a prompt is drafted, so that a crowd leaves threads for taking messages in."""
+    reasons_unopened: dict[str, bool | None] = field(default_factory=dict)
+    """By the name of each model that has answered."""
+
+    @property
+    def log(self) -> Log:
+        return self.prompter.log
+
+    @property
+    def store(self) -> Store:
+        return self.prompter.store
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return self.prompter.features
+
+    @property
+    def name(self) -> str:
+        return self.prompter.persona().name

@@ -1,0 +1,96 @@
+"""A reply, as the stages that it goes through. The first to give an answer ends it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from hexflow.language.english.memory_requests import Forget, errand_in
+from hexflow.reply.call import Answer, Call
+from hexflow.reply.generating import generate
+from hexflow.reply.guarding import Guard
+from hexflow.reply.reminding import LAPSED, has_lapsed_reminder
+from hexflow.reply.requests import Errands
+from hexflow.reply.screening import Screen, situation_of
+from hexflow.reply.services import Services
+from hexflow.reply.speech import Speech
+from hexflow.reply.turns import spoken
+from hexflow.reply.window import Exchange
+from hexflow.safety import kid_mode
+from hexflow.safety.unfitting import is_unfitting
+
+Stage = Callable[[Call, Services], Awaitable[Answer | None]]
+
+
+async def repeat_fixed_words(call: Call, services: Services) -> Answer | None:
+    """Words that code gave her report what was done, so another take says them again."""
+    earlier = call.retake and call.retake.earlier
+    if not (earlier and earlier.text) or earlier.trace.model:
+        return None
+    call.guard, call.offers_to_erase = earlier.guard, earlier.offers_to_erase
+    speech = Speech(earlier.written, earlier.text, earlier.emotions)
+    if await asyncio.to_thread(has_lapsed_reminder, services.store, call.last.id):
+        speech = Speech(LAPSED, LAPSED, ())
+    call.speak(speech)
+    return Answer((call.reply("answered"),), call.window)
+
+
+async def answer_crisis(call: Call, services: Services) -> Answer | None:
+    if call.crisis is None:
+        return None
+    guard = Guard(services.store, services.log)
+    words = await asyncio.to_thread(guard.caring_words, call.crisis, call)
+    call.guard = "crisis"
+    call.speak(Speech(words, words, ()))
+    call.exchange = Exchange(spoken(call.owed), words, (call.last.id,), is_crisis=True)
+    return call.answer()
+
+
+async def apply_kid_mode(call: Call, services: Services) -> Answer | None:
+    guard = Guard(services.store, services.log)
+    if call.young:
+        is_due = await asyncio.to_thread(guard.is_break_due, call)
+        call.afterword = kid_mode.BREAK if is_due else ""
+    if not (call.for_child and any(is_unfitting(owed.data.text) for owed in call.owed)):
+        return None
+    # A child may have anything forgotten, however it is worded.
+    if isinstance(errand_in(call.last.data.text), Forget):
+        return None
+    call.guard = "deflected"
+    call.speak(Speech(kid_mode.DEFLECTION, kid_mode.DEFLECTION, ()))
+    return Answer((call.reply("answered"),), call.window)
+
+
+async def carry_out_request(call: Call, services: Services) -> Answer | None:
+    """To forget, pin or remind. The first take has done it, so another does not."""
+    if call.retake or (errand := errand_in(call.last.data.text)) is None:
+        return None
+    errands = Errands(services.store, services.log, services.prompter.nature)
+    if (done := await asyncio.to_thread(errands.run, errand, call.last)) is None:
+        return None
+    words = kid_mode.tidied(done.words) if call.for_child else done.words
+    call.speak(Speech(words, words, ()))
+    call.offers_to_erase = done.offers_to_erase
+    return Answer((*done.commands, call.reply("answered")), call.window)
+
+
+async def ask_features(call: Call, services: Services) -> Answer | None:
+    for feature in services.features:
+        if feature.prepare and (words := await feature.prepare(call)) is not None:
+            # A skill may have written them, and no skill gets past the safety rules.
+            situation = replace(situation_of([call.last.data.text]), for_child=call.for_child)
+            screen = Screen(services.name, situation)
+            call.speak(screen.passed(Speech(words, words, ()), finished=True))
+            call.guard = "filtered" if screen.has_cut else ""
+            call.exchange = Exchange(spoken(call.owed), "", tuple(owed.id for owed in call.owed))
+            return call.answer()
+    return None
+
+
+STAGES: tuple[Stage, ...] = (
+    repeat_fixed_words,
+    answer_crisis,
+    apply_kid_mode,
+    carry_out_request,
+    ask_features,
+    generate,
+)

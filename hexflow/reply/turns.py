@@ -1,0 +1,135 @@
+"""The wording of the user's turn: her note first, then what was said."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from hexflow.models.tokens import clipped
+from hexflow.reply.window import Exchange, Window
+from hexflow.schemas.event import Event
+from hexflow.schemas.talk import OWNER, Message, Reply, is_private
+from hexflow.schemas.voice import SOURCE as VOICE
+
+TODAY = "Today is "
+_MEMORY_TOKENS = 130
+_PARTS_OF_THE_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (24, "evening"))
+_ISO_DAY = re.compile(r"\b\d{4}-\d\d-\d\d(?=[):])")
+_AFTER_I = {"is": "am", "was": "was", "has": "have", "does": "do", "goes": "go"}
+
+
+def spoken(messages: Sequence[Event[Message]]) -> str:
+    lines = []
+    for message in (event.data for event in messages):
+        if is_private(message.audience):
+            lines.append(message.text)
+        else:
+            # Indented, so that nobody can write a line in another's name.
+            lines.append(f"{_one_line(message.user)}: " + "\n  ".join(message.text.splitlines()))
+    return "\n".join(lines)
+
+
+def time_line(now: datetime) -> str:
+    return f"It is {now:%H:%M} on {now:%A} {_day(now)}."
+
+
+def date_line(now: datetime) -> str:
+    """It changes only four times a day, so it is seldom read again."""
+    part = next(name for until, name in _PARTS_OF_THE_DAY if now.hour < until)
+    return f"{TODAY}{now:%A} {_day(now)}, and it is {part}."
+
+
+def spoken_lines(message: Message) -> list[str]:
+    lines = ["You are talking aloud, so keep it short."] * (message.source == VOICE)
+    return lines + [f"You hear {message.backdrop} behind them."] * bool(message.backdrop)
+
+
+def company_line(name: str) -> str:
+    # Until the owner gives a name, "owner" would read as one.
+    return "You are talking to " + ("the user." if name == OWNER else f"{_one_line(name)}.")
+
+
+def quote_line(user: str, text: str) -> str:
+    return f'This replies to {_one_line(user)}: "{clipped(_one_line(text), _MEMORY_TOKENS)}"'
+
+
+def memory_line(
+    kind: str,
+    user: str | None,
+    text: str,
+    time: datetime,
+    *,
+    now: datetime,
+    is_possessed: bool = False,
+) -> str:
+    """With no `user`, it is in the voice of the one person whom she is talking to."""
+    name = user and ("the user" if user == OWNER else _one_line(user))
+    text = clipped(_one_line(text), _MEMORY_TOKENS)
+    time = time.astimezone(now.tzinfo) if abs(now - time) < timedelta(days=1) else time
+    day = _day(time).removesuffix(f" {now.year}")
+    when = "Today" if time.date() == now.date() else f"On {day}"
+    if kind == "message":
+        return f'{when} {f"{name} said" if name else "I told you"}: "{text}"'
+    if kind != "fact":
+        return f"You remember from {day}: {text}"
+    text = _ISO_DAY.sub(lambda found: _weekday(found[0]), text)
+    if text.startswith("no longer true"):
+        return f"Of {name or 'me'}, this is {text}."
+    if is_possessed:
+        return f"{name}'s {text}." if name else f"My {_as_mine(text)}."
+    return f"{name} {text}." if name else f"I {_as_mine(_after_i(text))}."
+
+
+def _as_mine(fact: str) -> str:
+    return re.sub(r"\btheir\b", "my", fact)
+
+
+def _after_i(fact: str) -> str:
+    adverb, verb, rest = re.split(r"^((?:always|often|sometimes|never) )?(\S*)", fact)[1:]
+    plain = re.sub(r"(?<=[^aeiou])ies$", "y", re.sub(r"(?<=ch|sh|ss)es$", "", verb))
+    return f"{adverb or ''}{_AFTER_I.get(verb) or re.sub(r'(?<!s)s$', '', plain)}{rest}"
+
+
+def _weekday(iso: str) -> str:
+    with suppress(ValueError):
+        day = date.fromisoformat(iso)
+        return f"{day:%A} {_day(day)}"
+    return iso
+
+
+def mood_line(periods: Sequence[Mapping[str, Any]]) -> str:
+    def mood(period: Mapping[str, Any]) -> str:
+        score, start = period["sentiment"], date.fromisoformat(period["from"])
+        word = "good" if score > 0.15 else "low" if score < -0.15 else "even"
+        return f"{word} from {start.day} {start:%B}"
+
+    return f"You remember their mood: {', then '.join(map(mood, periods)) or 'nothing yet'}."
+
+
+def past_window(
+    messages: Sequence[Event[Message]], replies: Sequence[Event[Reply]]
+) -> tuple[Window, list[Event[Message]]]:
+    """A window made from stored events, and the talk overheard since her last reply."""
+    reply_to = {cause: reply for reply in replies for cause in reply.caused_by}
+    turns: dict[str, tuple[Reply, list[Event[Message]]]] = {}
+    overheard: list[Event[Message]] = []
+    for message in messages:
+        if not message.data.addressed:
+            overheard.append(message)
+        elif (reply := reply_to.get(message.id)) and reply.data.outcome != "declined":
+            turns.setdefault(reply.id, (reply.data, []))[1].extend([*overheard, message])
+            overheard = []
+    exchanges = (
+        Exchange(spoken(said), reply.written, tuple(message.id for message in said))
+        for reply, said in turns.values()
+    )
+    return Window(tuple(exchanges)), overheard
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _day(time: date) -> str:
+    return f"{time.day} {time:%B} {time.year}"

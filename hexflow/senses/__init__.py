@@ -1,1 +1,0 @@
-"""What she makes of what reaches her."""

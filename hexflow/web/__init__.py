@@ -1,1 +1,0 @@
-"""The console and the avatar: their routes. The pages are built from `frontend/`."""

@@ -1,0 +1,167 @@
+"""Inner life, Streams, Persona, Skills and Settings."""
+
+import asyncio
+import json
+import tomllib
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.async_api import expect
+
+from hexflow.errors import UsageError
+from hexflow.features.avatar.wardrobe import Wardrobe
+from hexflow.log.interface import Tombstone
+from hexflow.runtime.console.browsing import Browsing
+from hexflow.runtime.console.charting import MOST_POINTS
+from hexflow.runtime.console.offered import console_operations
+from hexflow.schemas.event import Event
+from hexflow.schemas.inner import Appraisal
+from hexflow.schemas.talk import message_event
+from tests.harness import message
+
+SKILL = '"""Shouts."""\n\ndef run(text: str) -> str:\n    return text.upper()\n'
+
+
+async def asked(hex, operation, **given):
+    return [item async for item in console_operations(hex.engine)[operation](**given)]
+
+
+async def test_charts_are_thinned_and_end_at_the_present_score(hex):
+    start = datetime.now(UTC) - timedelta(hours=130)
+    times = [(start + timedelta(hours=n, minutes=30)).isoformat() for n in range(130)]
+    await hex.submit(*(message(f"Thanks for tip {n}!", on=at) for n, at in enumerate(times)))
+    await hex.ask("Hello")
+
+    (series,), (day,) = [await asked(hex, "inner_series", days=days) for days in (0, 1)]
+    (her,) = await asked(hex, "portrait")
+
+    assert len(day["mood"]) < len(series["mood"]) <= MOST_POINTS
+    assert series["relationships"][0]["points"][-1][1] == her["relationships"][0]["score"]
+
+
+@pytest.mark.parametrize("time", ["2026-03-02T12:00+23:59", "1930-03-02T12:00+00:19:32"])
+async def test_an_offset_that_no_zone_has_today_breaks_neither_chart_nor_report(hex, time):
+    at = datetime.fromisoformat(time)
+    await hex.submit(message_event(message("Thanks for the tip!").data, at=at))
+    await hex.settle()
+
+    (series,) = await asked(hex, "inner_series", days=0)
+    (report,) = [page async for page in Browsing(hex.engine).report()]
+
+    assert hex.events("messages")[0].time == at
+    assert "mood" in series and "<html" in report
+
+
+async def test_pages_give_each_kept_event_once_and_never_sound(hex):
+    said = [message(f"Note {n}", addressed=False) for n in range(70)]
+    await hex.submit(*said)
+    await hex.settle()
+    hex.engine.log.erase([Tombstone(e.id, "messages") for e in said[20:55]])
+
+    (first,) = await asked(hex, "topic_page", topic="messages")
+    (second,) = await asked(hex, "topic_page", topic="messages", before=first["older"])
+
+    assert [len(first["events"]), second["older"]] == [20, None]
+    ids = [event["id"] for event in first["events"] + second["events"]]
+    assert ids == [event.id for event in reversed(said[:20] + said[55:])]
+    with pytest.raises(UsageError, match="not kept"):
+        await asked(hex, "topic_page", topic="audio.chunks")
+
+
+async def test_secrets_and_programs_are_neither_shown_nor_changed(hex, monkeypatch):
+    config = (
+        '[llm]\napi_key = "hush1"\n[voice]\nhearing_url = "http://me:hush2@127.0.0.1"\n'
+        '[mcp.servers.notes]\ncommand = "notes"\nargs = ["hush3"]\n'
+    )
+    hex.home.config.write_text(config)
+    monkeypatch.setenv("HEXFLOW_DISCORD__TOKEN", "hush4")
+
+    settings = {setting["name"]: setting for setting in await asked(hex, "settings")}
+
+    assert "hush" not in json.dumps(settings)
+    assert settings["discord.token"]["variable"] == "HEXFLOW_DISCORD__TOKEN"
+    for name in ("mcp.servers", "research.chromium", "api.token", "llm.base_url", "no.such"):
+        with pytest.raises(UsageError, match=r"cannot be changed here|not a setting"):
+            await asked(hex, "change_settings", changes={name: "http://127.0.0.1"})
+    assert hex.home.config.read_text() == config
+
+
+async def test_the_owner_goes_through_every_page(served, page):
+    def button(name):
+        return page.get_by_role("button", name=name, exact=True)
+
+    async def sees(text):
+        await expect(page.get_by_text(text).first).to_be_visible(timeout=60_000)
+
+    await page.set_viewport_size({"width": 390, "height": 700})
+    await page.goto("/#/inner")
+    await sees("Nobody spoke to her")
+    reply = await served.ask("I work at the bakery. <b>Nice</b>, eh?")
+    await page.goto("/#/streams")
+    await sees("lag 0")
+    await page.get_by_role("link", name="Why?").click()
+    await sees("<b>Nice</b>, eh?")
+    belief = next(iter(served.engine.inner.nature().beliefs))
+    judged = {"supports": False, "kind": "evidence", "strength": 0.8, "marks": (1,)}
+    argument = Appraisal(audience=reply.data.audience, claim=belief, is_new=False, **judged)
+    await served.submit(Event("argument", reply.time, reply.key, argument, reply.caused_by))
+    await page.goto("/#/inner")
+    await page.locator("summary", has_text=belief).press("Enter")
+    await sees("I work at the bakery.")
+    await expect(page.get_by_role("img", name="Valence")).to_be_visible(timeout=60_000)
+
+    before = served.home.persona.read_text()
+    served.home.persona.write_text(f"{before}# A remark\n")
+    await page.goto("/#/persona")
+    await sees("+# A remark")
+    await button("Roll back to this").press("Enter")
+    await sees("She is back at")
+    assert served.home.persona.read_text() == before
+
+    workshop = served.engine.workshop
+    await asyncio.to_thread(workshop.propose, "shout", SKILL)
+    (served.home.path / "patches").mkdir()
+    (served.home.path / "patches" / "abc.patch").write_text("--- a\n+++ b\n+her line\n")
+    await page.goto("/#/skills")
+    await page.locator("summary", has_text="abc.patch").click()
+    await sees("+her line")
+    await sees("text.upper()")
+    await asyncio.to_thread(workshop.propose, "shout", SKILL.replace("upper", "lower"))
+    await button("Approve").click()
+    await sees("has changed since you saw it")
+    await page.reload()
+    await button("Approve").click()
+    await button("Switch off").click()
+    await sees("shout is off.")
+    assert not workshop.shelf.stock.skills["shout"].is_on
+
+    await page.goto("/#/settings")
+    upload, wardrobe = page.get_by_label("A VRM"), Wardrobe(served.home.path, print)
+    goblin, _ = wardrobe.model()
+    await upload.set_input_files({"name": "a.vrm", "mimeType": "", "buffer": b"broken"})
+    await sees("She keeps the last model.")
+    await upload.set_input_files(goblin)
+    await sees("is her body now.")
+    assert wardrobe.model()[0] != goblin
+    page.once("dialog", lambda dialog: dialog.accept())
+    await button("Go back to the goblin").click()
+    await sees("She is the goblin again.")
+    assert wardrobe.model()[0] == goblin
+
+    await page.get_by_label("Find a setting").fill("temperature")
+    for value, outcome in (("9", "llm.temperature is wrong"), ("0.2", "Saved. It takes effect")):
+        await page.get_by_label("llm.temperature").fill(value)
+        await page.keyboard.press("Enter")
+        await sees(outcome)
+    assert tomllib.loads(served.home.config.read_text())["llm"] == {"temperature": 0.2}
+
+    await page.get_by_label("Name", exact=True).fill("Mia")
+    await page.get_by_label("A child").check()
+    for label in ("Choose the owner's PIN", "The same again"):
+        await page.get_by_label(label).fill("43.1")
+    await button("Save profile").click()
+    await page.get_by_label("Owner's PIN", exact=True).fill("43.1")
+    await page.keyboard.press("Enter")
+    await button("Remove Mia").click()
+    await sees("Mia has no profile")
+    assert await page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -1,0 +1,84 @@
+"""Her mind alone, with no log or store: a ledger that holds only what was written."""
+
+from datetime import UTC, datetime, timedelta
+from importlib.resources import files
+
+from hexflow.character.inner.heard import Heard
+from hexflow.character.inner.initiative import timer_for
+from hexflow.character.inner.ledger import Ledger
+from hexflow.character.inner.nature import nature_of
+from hexflow.character.inner.planning import in_order
+from hexflow.character.inner.stepping import step
+from hexflow.character.persona import parse_persona
+from hexflow.home.settings import MindSettings
+from hexflow.language.emotion import EmotionReader
+from hexflow.reply import inner_notes
+from hexflow.reply.window import Exchange, Line, Window
+from hexflow.schemas.inner import Bond, Plan, Step
+from hexflow.schemas.talk import Reply
+from tests.harness import message
+
+HEX = parse_persona(files("hexflow.character").joinpath("hex.yaml").read_bytes())
+READER = EmotionReader()
+START = datetime(2026, 3, 25, 14, tzinfo=UTC)
+
+
+def feel(text):
+    return READER.read([text])[0]
+
+
+class Life:
+    def __init__(self, zone="UTC", **switches):
+        systems = MindSettings(**switches).systems
+        self.nature = nature_of(HEX, systems, zone=zone, quiet=(22, 8), cap=2)
+        self.ledger = Ledger(lambda kind, fields: [])
+        self.now = START
+        self.window = Window()
+
+    def take(self, event):
+        return step(self.ledger, event, self.nature, feel)
+
+    def message(self, text, **details):
+        self.now += timedelta(seconds=10)
+        return message(text, on=self.now.isoformat(), **details)
+
+    def hear(self, *texts, **details):
+        return [out for text in texts for out in self.take(self.message(text, **details))]
+
+    def note(self, text, **details):
+        """The note on a turn, which then joins her window and moves her mind."""
+        event = self.message(text, **details)
+        accounts = frozenset([event.data.account])
+        occasion = inner_notes.Occasion(
+            Heard(event, feel(text)),
+            self.window,
+            self.ledger,
+            self.nature,
+            accounts,
+            lambda account: account.removeprefix("name:"),
+        )
+        note = inner_notes.note_for(occasion)
+        self.window = self.window.extended(Exchange(text, note=tuple(map(Line, note))))
+        self.take(event)
+        return note
+
+    def wait_until(self, moment):
+        """Ring each plan on time, and give what she says."""
+        self.now, said = datetime.fromisoformat(moment), []
+        while (plans := self.plans) and plans[0].due <= self.now:
+            said += self.ring(plans[0], plans[0].due)
+        return said
+
+    def ring(self, plan, at):
+        return [out for out in self.take(timer_for(plan, at)) if isinstance(out.data, Reply)]
+
+    @property
+    def last(self):
+        return self.ledger.one(Step)
+
+    @property
+    def plans(self):
+        return in_order(self.ledger.all(Plan))
+
+    def bond(self, account="owner"):
+        return self.ledger.one(Bond, account=account)
