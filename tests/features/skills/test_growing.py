@@ -159,11 +159,13 @@ def test_an_edit_leaves_the_rest_of_the_file(entry):
 
 
 async def test_a_patch_is_written_out_and_never_applied(grown, llm):
-    source = patches.PACKAGE / "agency/tasks/executive.py"
+    source = patches.PACKAGE / "features/tools/executive.py"
     before = source.read_bytes()
     llm.answer_background = json.dumps({"old": "Fine, I've dropped it.", "new": "Dropped."})
 
-    words = await agreed(grown, "Patch your source: shorten the line in agency/tasks/executive.py")
+    words = await agreed(
+        grown, "Patch your source: shorten the line in features/tools/executive.py"
+    )
 
     patch = grown.home.path / re.search(r"patches/\w+\.patch", words)[0]
     subprocess.run(["git", "apply", "--check", patch], cwd=patches.PACKAGE.parent, check=True)
