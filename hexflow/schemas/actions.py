@@ -24,6 +24,8 @@ class Action(Payload):
 
 
 class TaskPlan(Action):
+    """How she means to go about a request."""
+
     TYPE = "task.plan"
 
     action: Text = Field(description="What she sets out to do.")

@@ -112,6 +112,8 @@ class Focus(Entry):
 
 
 class Bond(Entry):
+    """How close she is to someone."""
+
     TYPE = "mind.relationship"
 
     score: float = Field(default=0, ge=0, le=100)
@@ -122,6 +124,8 @@ class Bond(Entry):
 
 
 class Habits(Entry):
+    """How someone writes."""
+
     TYPE = "mind.style"
 
     recent: tuple[int, ...] = Field(

@@ -9,6 +9,8 @@ KEY = "skills"
 
 
 class SkillChange(Payload):
+    """A step in a skill's audit trail. These events decide what may run."""
+
     TYPE = "skill.change"
 
     action: Text = Field(description="Such as proposed, approved, rolled back or switched off.")

@@ -39,22 +39,39 @@ SHORT_LIFE = timedelta(minutes=1)
 
 
 MESSAGES = Topic("messages", (Message,))
+"""What people say, live."""
 HISTORY = Topic("history", (Message,))
+"""What was imported. It is never answered."""
 SENTIMENT = Topic("sentiment", (Sentiment,))
+"""Each message's feeling."""
 FACTS = Topic("facts", (Assertion, Reviewed))
+"""What people assert, and which messages the model has read."""
 SUMMARIES = Topic("summaries", (Summary,))
+"""Episodes and months."""
 REPLIES = Topic("replies", (Reply,))
+"""Her replies and their takes. One with an `occasion` has a timer as its cause."""
 PARTIALS = Topic("replies.partial", (Partial, Notice), durable=False)
+"""A reply so far, or word that it is held up."""
 AUDIO = Topic("audio.chunks", (Audio, Played), durable=False)
+"""What a microphone hears, and how far a speaker has come."""
 SPEECH = Topic("speech.chunks", (Sound, Turn), durable=False, ring=64)
+"""Her voice with its mouth levels, and whose turn it is."""
 ASIDES = Topic("asides", (Aside, Noticed, Excerpt), durable=False)
+"""Passing talk in a room, news of whoever speaks, and passages sent to her."""
 PICTURES = Topic("pictures", (Picture,), durable=False, ring=32)
+"""Pictures sent to her."""
 FRAMES = Topic("webcam.frames", (Frame,), durable=False, ring=4)
+"""What the camera shows."""
 CAPTURES = Topic("screen.captures", (Capture,), durable=False, ring=4)
+"""What the active window shows."""
 PERCEPTION = Topic("perception", (Observation,), partitions=1)
+"""Each change in what she sees."""
 CONTEXT = Topic("context", (Context, Gaze, Look, Seen), durable=False, ring=128)
+"""Her senses merged, where the face is, and requests to look."""
 ACTIONS = Topic("actions", actions.ACTIONS)
+"""Each step of a task, and what she keeps from it."""
 DELIVERIES = Topic("deliveries", (Delivery,))
+"""Which replies reached their reader."""
 COMMANDS = Topic(
     "commands",
     (
@@ -63,9 +80,13 @@ COMMANDS = Topic(
     ),
     partitions=1,
 )
+"""Changes that people ask for, and plans that come due."""
 THOUGHTS = Topic("thoughts", (Reflection, Appraisal), partitions=1)
+"""What her narrator got from the model."""
 MIND = Topic("mind", ENTRIES, partitions=1)
+"""Her inner life. Each has its step's `sequence`, its input as its cause, and resulting values."""
 DEAD_LETTERS = Topic("dead-letters", (DeadLetter,), partitions=1)
+"""The step and cause of each failure."""
 
 TOPICS = (
     MESSAGES,

@@ -111,10 +111,7 @@ def is_shown(line, page):
 
     if kind in ("command", "argument", "flag"):
         path = [word for word in words[1:] if re.fullmatch("[a-z][a-z-]*", word)]
-        in_a_table = has("hexflow", *path[:-1]) and f"`{' '.join(path[-1:])}" in page
-        in_a_group = len(path) > 1 and has(*path)
-        is_named = has("hexflow", *path) or in_a_table or in_a_group
-        return is_named and (kind != "flag" or has(words[len(path) + 1]))
+        return has("hexflow", *path) and (kind != "flag" or has(words[len(path) + 1]))
     if kind == "setting":
         section, _, key = words[0].partition(".")
         last = re.findall(r"\w+", words[0])[-1]

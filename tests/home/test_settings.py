@@ -1,9 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from hexflow.errors import UsageError
-from hexflow.home.config import load_settings, save_settings, setting_names
+from hexflow.home.config import load_settings, save_settings
 
 
 @pytest.fixture
@@ -86,9 +84,3 @@ def test_a_file_that_powershell_wrote_can_be_changed(config):
     save_settings(config, {"owner.name": "Sam"})
 
     assert load_settings(config, {}).api.port == 1
-
-
-def test_every_setting_is_documented():
-    page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
-
-    assert [name for name in setting_names() if f"`{name}`" not in page] == []

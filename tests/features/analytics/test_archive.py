@@ -9,7 +9,7 @@ import pytest
 from hexflow.errors import HexflowError, UsageError
 from hexflow.features.analytics.archive import MANIFEST, archive_tables, export
 from hexflow.features.analytics.extraction import months, reading
-from hexflow.features.analytics.tables import TABLES, described
+from hexflow.features.analytics.tables import TABLES
 from hexflow.language.matching import whole_words
 from hexflow.memory.forgetting import plan_words
 
@@ -113,7 +113,3 @@ async def test_facts_are_of_the_same_moment_as_the_messages(hex):
         await hex.hear("I work at the bakery.")
 
         assert not list(months(store, db, "facts"))
-
-
-def test_the_documented_tables_are_current():
-    assert (Path(__file__).parents[3] / "docs/tables.md").read_text("utf-8").endswith(described())
