@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import binascii
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from weakref import WeakValueDictionary
@@ -10,6 +11,7 @@ from weakref import WeakValueDictionary
 from hexflow.api.front_ends import Completion, Said
 from hexflow.connectors.bots.attachments import MOST_FILES, Unusable, shrunk_picture
 from hexflow.connectors.hub import Hub
+from hexflow.errors import StorageError
 from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.passing import Excerpt, Picture
 from hexflow.schemas.takes import Retry, choice_event, retry_event
@@ -74,7 +76,9 @@ class ChatTurns:
 
     async def _earlier(self, account: str) -> list[Event[Message]]:
         """Their latest messages through this route, oldest first."""
-        await self._hub.caught_up(MESSAGES, REPLIES, COMMANDS)
+        # A message is taken even while Kafka is away.
+        with suppress(StorageError):
+            await self._hub.caught_up(MESSAGES, REPLIES, COMMANDS)
         recent = self._hub.store.recent
         messages = await asyncio.to_thread(recent, private(account), _LOOKED_BACK, live=True)
         return [each for each in messages if each.data.source == SOURCE]
@@ -96,8 +100,9 @@ class ChatTurns:
 
     async def _follow_their_choice(self, last: Event[Message], kept: str) -> None:
         """Someone who swipes back to an earlier take says so only by carrying on from it."""
-        chosen, counting = await self._take_shown(last, kept), await self._hub.reply_to(last.id)
-        if chosen and counting and counting.data.text != chosen.data.text:
+        chosen = await self._take_shown(last, kept)
+        counting = await asyncio.to_thread(self._hub.store.replies_to, [last.id])
+        if chosen and counting and counting[0].data.text != chosen.data.text:
             await self._hub.submit(choice_event(chosen, at=self._hub.now()))
 
     async def _take_shown(self, message: Event[Message], kept: str) -> Event[Reply] | None:

@@ -91,14 +91,16 @@ class Hub:
         """Submit a message whose sender chose its id. False if it is a repeat."""
         if await self.submit(message):
             return True
-        # Of two that come at once the log takes one, which the store may not have yet.
-        await self.caught_up(MESSAGES, COMMANDS)
+        # An erasure may be under way. While the brokers are away, the log answers without it.
+        with suppress(StorageError):
+            await self.caught_up(COMMANDS)
         await asyncio.to_thread(self._check_repeat, message)
         return False
 
     def _check_repeat(self, message: Event[Message]) -> None:
         advice = "This one was not taken. Give a new message a new id."
-        if not (stored := self.store.by_id(Message, "messages", [message.id])):
+        stored = [event for event in self._log.find([message.id]) if holds(event, Message)]
+        if not stored:
             raise IdErased(f"That id belongs to a message that was erased. {advice}")
         first, again, person = stored[0].data, message.data, self.store.people().person
         if (person(first.account), first.text) != (person(again.account), again.text):

@@ -98,7 +98,7 @@ def test_the_card_becomes_her_opening():
         "You are Moth. Whisper. Moth loves lamps. Moth guards the user's porch. Dizzy "
         "The scene: A summer night. Never shout. Notes in round brackets tell you what you "
         "remember and what to do. Never write any yourself. Start with your emotion in square "
-        "brackets.",
+        "brackets: happy, sad, angry, surprised, amused, calm.",
         "Hi",
         "Lamp?",
         "(Any talk above was a made-up example of your voice. A real chat opens.)",

@@ -159,7 +159,11 @@ class KafkaLog(Log):
         return known_ids(self._replica.database, ids)
 
     def find(self, ids: Iterable[str]) -> list[Event[Payload]]:
-        return events_by_id(self._replica.database, ids)
+        wanted = list(ids)
+        # An event moves from the outbox to the replica, so in this order it is in one of them.
+        waiting = [*map(event_from_json, self._outbox.bodies(wanted))]
+        held = events_by_id(self._replica.database, wanted)
+        return list({event.id: event for event in (*held, *waiting)}.values())
 
     def discard(self, tombstones: Sequence[Tombstone]) -> None:
         self._replica.erase([tombstone.id for tombstone in tombstones], self._send_later)

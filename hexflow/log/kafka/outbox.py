@@ -1,5 +1,6 @@
 """What this home has accepted and the brokers have yet to: an encrypted queue on local disk."""
 
+import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -47,6 +48,14 @@ class Outbox:
         with self.database.read() as db:
             rows = db.execute("SELECT * FROM waiting ORDER BY number LIMIT ?", (limit,))
             return {number: Outgoing(*fields) for number, *fields in rows}
+
+    def bodies(self, ids: Collection[str]) -> list[str]:
+        query = (
+            "SELECT body FROM waiting WHERE body IS NOT NULL "
+            "AND id IN (SELECT value FROM json_each(?)) ORDER BY number"
+        )
+        with self.database.read() as db:
+            return [body for (body,) in db.execute(query, (json.dumps(list(ids)),))]
 
     def remove_through(self, number: int) -> None:
         with self.database.write() as db:
