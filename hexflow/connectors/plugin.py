@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from hexflow.connectors.bots.backoff import backoff
 from hexflow.connectors.bots.outbox import follow_outbox
+from hexflow.connectors.bots.retry import RetryPolicy, retry
 from hexflow.connectors.hub import Hub, IdErased, Outbound
 from hexflow.errors import HexflowError
 from hexflow.schemas.control import describe
 from hexflow.schemas.event import Event, holds
 from hexflow.schemas.talk import Message, Reply, message_event, private, room, well_formed
+
+_ALWAYS = RetryPolicy(lambda _: True)
 
 
 @dataclass(frozen=True)
@@ -90,27 +93,20 @@ class Connection:
                 last[event.key].add_done_callback(lambda _: offered.discard(event.id))
 
         async with asyncio.TaskGroup() as group:
-            waits = backoff(1, 60)
-            await follow_outbox(self._hub, self._source, route, say=self._say, waits=waits)
+            await follow_outbox(self._hub, self._source, route, say=self._say)
 
     async def _see_through(
         self, reply: Event[Reply], send: Callable[[Answer], Awaitable[object]]
     ) -> None:
-        said, failure = reply.data, ""
+        said = reply.data
         text = "\n\n".join(filter(None, (said.text, said.introduction)))
         chat = said.conversation.removeprefix(f"{self._source}:")
-        is_sent = not said.text
-        for attempt, wait in enumerate(backoff(1, 60)):
-            try:
-                if not is_sent:
-                    failure = await _sent(send, Answer(reply.id, chat, text, said.source_id))
-                    is_sent = True
-                await self._hub.delivered(reply, failure=failure)
-                return
-            except Exception as error:
-                if not attempt:
-                    self._say(f"{self._source}: an answer is held up. {describe(error)}")
-            await asyncio.sleep(wait)
+        sending = partial(_sent, send, Answer(reply.id, chat, text, said.source_id))
+        failure = await retry(sending, _ALWAYS, self._held_up) if said.text else ""
+        await retry(partial(self._hub.delivered, reply, failure=failure), _ALWAYS, self._held_up)
+
+    def _held_up(self, error: Exception) -> None:
+        self._say(f"{self._source}: an answer is held up. {describe(error)}")
 
 
 async def _sent(send: Callable[[Answer], Awaitable[object]], answer: Answer) -> str:

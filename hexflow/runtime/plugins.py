@@ -8,7 +8,7 @@ from functools import partial
 from importlib.metadata import entry_points
 from typing import Any
 
-from hexflow.connectors.bots.backoff import backoff
+from hexflow.connectors.bots.retry import backoff
 from hexflow.connectors.hub import Hub
 from hexflow.connectors.plugin import Answer, Connection
 from hexflow.errors import UsageError

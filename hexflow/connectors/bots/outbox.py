@@ -1,32 +1,21 @@
 """All that a bot has to send: first what earlier runs left, then what is written from now on."""
 
-import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
+from hexflow.connectors.bots.retry import UNTIL_STORED, retry
 from hexflow.connectors.hub import Hub, Outbound
-from hexflow.errors import StorageError
 
 
 async def follow_outbox(
-    hub: Hub,
-    source: str,
-    route: Callable[[Outbound], None],
-    *,
-    say: Callable[[str], None],
-    waits: Iterator[float],
+    hub: Hub, source: str, route: Callable[[Outbound], None], *, say: Callable[[str], None]
 ) -> None:
+    def held_up(error: Exception) -> None:
+        say(f"{source.capitalize()}: replies are held up. {error}")
+
     # Listening starts first, so that no reply falls between the outbox and the log.
     with hub.listen() as outbound:
-        left, told = None, False
-        while left is None:
-            try:
-                left = await hub.outbox(source)
-            except StorageError as error:
-                if not told:
-                    say(f"{source.capitalize()}: replies are held up. {error}")
-                told = True
-                await asyncio.sleep(next(waits))
-        for reply in left:
+        for reply in await retry(partial(hub.outbox, source), UNTIL_STORED, held_up):
             route(reply)
         while True:
             if (event := await outbound.get()).data.source == source:

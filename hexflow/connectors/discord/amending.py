@@ -20,7 +20,7 @@ _AFTERTHOUGHT = timedelta(minutes=15)
 class Amendments:
     def __init__(self, stage: Stage, intake: Intake) -> None:
         self._hub = stage.reception.hub
-        self._courier = stage.courier
+        self._delivery = stage.delivery
         self._intake = intake
 
     async def edit(self, message: discord.Message) -> None:
@@ -34,7 +34,7 @@ class Amendments:
             event = replace(event, data=event.data.model_copy(update={"addressed": had_files}))
             event, _ = await self._intake.complete(message, event)
             if gone := await revisions.edit(self._hub, event, at=message.edited_at):
-                self._courier.outlet(message.channel.id).abandon(gone)
+                self._delivery.to(message.channel.id).abandon(gone)
         elif not await Bookmarks(self._hub).is_known(event.id):
             if event.data.addressed and message.edited_at - message.created_at < _AFTERTHOUGHT:
                 self._drop_asides(event.key, [message.id])
@@ -46,7 +46,7 @@ class Amendments:
         conversation, source_ids = conversation_of(channel_id), [str(each) for each in ids]
         self._drop_asides(conversation, ids)
         if gone := await revisions.delete(self._hub, conversation, source_ids):
-            self._courier.outlet(channel_id).abandon(gone, are_deleted=True)
+            self._delivery.to(channel_id).abandon(gone, are_deleted=True)
         await revisions.delete_replies(self._hub, conversation, source_ids)
 
     def _drop_asides(self, conversation: str, ids: Collection[int]) -> None:

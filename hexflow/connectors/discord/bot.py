@@ -8,6 +8,8 @@ from functools import partial
 import discord
 from discord.gateway import DiscordWebSocket
 
+from hexflow.connectors.bots.consent import Consents
+from hexflow.connectors.bots.delivery import DeliveryLoop
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord.account import BAD_TOKEN, api_base
 from hexflow.connectors.discord.admin import add_server_commands
@@ -15,8 +17,7 @@ from hexflow.connectors.discord.approving import offer_approval
 from hexflow.connectors.discord.calls.commands import take_calls
 from hexflow.connectors.discord.client import Client
 from hexflow.connectors.discord.commands import command_tree, publish
-from hexflow.connectors.discord.consent import Consents
-from hexflow.connectors.discord.courier import Courier
+from hexflow.connectors.discord.consent import AGREED, NOT_AGREED, ConsentButtons
 from hexflow.connectors.discord.deeds import act_for_skills
 from hexflow.connectors.discord.failures import delays, explain, is_transient
 from hexflow.connectors.discord.flagging import flag_messages
@@ -25,12 +26,14 @@ from hexflow.connectors.discord.gateway import IntentRefused, stay_connected
 from hexflow.connectors.discord.intents import application_flags, intents_for
 from hexflow.connectors.discord.members import watch_members
 from hexflow.connectors.discord.moderation import add_moderation_commands
+from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.discord.personal import add_personal_commands
 from hexflow.connectors.discord.reactions import exchange_reactions
 from hexflow.connectors.discord.rules import Rulebook
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.discord.status import show_mood
-from hexflow.connectors.discord.tasks import Tasks
+from hexflow.connectors.discord.transport import DiscordTransport
+from hexflow.connectors.tasks import Background
 from hexflow.errors import HexflowError
 from hexflow.home.addresses import host_of
 from hexflow.home.settings import DiscordSettings
@@ -90,7 +93,8 @@ class DiscordBot:
         if not intents.message_content and not self._has_told_of_intent:
             self._say(NO_INTENT)
             self._has_told_of_intent = True
-        client, tasks = Client(intents, self._say), Tasks(self._say)
+        client = Client(intents, self._say)
+        tasks = Background(lambda error: self._say(f"Discord: a step failed: {explain(error)}."))
         try:
             await client.login(token)
             self._assemble(client, tasks)
@@ -105,12 +109,14 @@ class DiscordBot:
             await tasks.cancel()
             await client.shut_down()
 
-    def _assemble(self, client: Client, tasks: Tasks) -> None:
+    def _assemble(self, client: Client, tasks: Background) -> None:
         if (her := client.user) is None:
             raise HexflowError(BAD_TOKEN)
         hub, say = self._reception.hub, self._say
-        consents = Consents(hub, self._settings.owner_id)
-        courier = Courier(client, her_id=her.id, hub=hub, consents=consents, tasks=tasks, say=say)
+        owner = account_of(self._settings.owner_id) if self._settings.owner_id else ""
+        consents = Consents(hub, agreed=AGREED, not_agreed=NOT_AGREED, owner=owner)
+        transport = DiscordTransport(client, her.id, ConsentButtons(consents))
+        delivery = DeliveryLoop(transport, hub, tasks, say)
         tree = command_tree(client, consents, hub)
         stage = Stage(
             self._reception,
@@ -119,16 +125,17 @@ class DiscordBot:
             her.id,
             tasks,
             consents,
-            courier,
+            transport,
+            delivery,
             Rulebook(hub),
             tree,
         )
-        client.add_view(consents.buttons)
+        client.add_view(transport.consent_buttons)
         for event in ("connect", "resumed"):
             client.on(event, partial(self._connected, her.name))
         for add_feature in FEATURES:
             add_feature(stage)
-        tasks.start(courier.run())
+        tasks.start(delivery.run())
         tasks.start(publish(tree, say))
 
     def _connected(self, name: str) -> None:

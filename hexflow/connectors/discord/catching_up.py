@@ -9,9 +9,10 @@ from functools import partial
 import discord
 from discord.utils import snowflake_time, time_snowflake, utcnow
 
+from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.discord.amending import Amendments
 from hexflow.connectors.discord.bookmarks import Bookmarks
-from hexflow.connectors.discord.failures import patiently
+from hexflow.connectors.discord.failures import RETRIES
 from hexflow.connectors.discord.intake import Intake
 from hexflow.connectors.discord.names import conversation_of, event_id_of
 from hexflow.connectors.discord.stage import Stage
@@ -83,7 +84,7 @@ class Backlog:
             return threads
 
         with suppress(discord.HTTPException):
-            return await patiently(fetch)
+            return await retry(fetch, RETRIES)
         return []
 
     async def _find_horizon(self) -> None:
@@ -113,9 +114,9 @@ class Backlog:
         # A channel that is gone or closed to her has nothing to catch up on.
         with suppress(discord.NotFound, discord.Forbidden):
             if kept:
-                await patiently(partial(self._review, place, kept))
+                await retry(partial(self._review, place, kept), RETRIES)
             if newest is None or newest > self._seen[place.id]:
-                await patiently(partial(self._page, place))
+                await retry(partial(self._page, place), RETRIES)
 
     async def _page(self, place: Place) -> None:
         # Unless she was already storing this channel's talk, it may be older than the opt-in.

@@ -10,6 +10,8 @@ import discord
 
 from hexflow.connectors.discord.failures import explain
 
+MESSAGE_LIMIT = 2000
+
 
 class Client(discord.Client):
     def __init__(self, intents: discord.Intents, say: Callable[[str], None]) -> None:

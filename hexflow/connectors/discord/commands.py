@@ -6,10 +6,11 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from hexflow.connectors.discord.consent import Consents
+from hexflow.connectors.bots.consent import Consents
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.interactions import answer_privately
 from hexflow.connectors.discord.memories import add_memory_commands
+from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.hub import Hub
 
 Tree = app_commands.CommandTree[discord.Client]
@@ -21,7 +22,8 @@ def command_tree(client: discord.Client, consents: Consents, hub: Hub) -> Tree:
     @tree.command(description="Choose whether she remembers what you say to her.")
     @app_commands.describe(remember="Leave it out to see your present answer.")
     async def consent(interaction: discord.Interaction, remember: bool | None = None) -> None:
-        await answer_privately(interaction, consents.answer(interaction.user.id, remember))
+        account = account_of(interaction.user.id)
+        await answer_privately(interaction, consents.answer(account, remember))
 
     add_memory_commands(tree, hub)
     return tree

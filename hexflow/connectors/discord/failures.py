@@ -1,17 +1,13 @@
 """Which of Discord's failures pass, how long to wait for that, and what to call the others."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from http import HTTPStatus
-from typing import TypeVar
 
 import aiohttp
 import discord
 
-from hexflow.connectors.bots.backoff import backoff
+from hexflow.connectors.bots.retry import RetryPolicy, backoff
 from hexflow.schemas.control import describe
-
-T = TypeVar("T")
 
 FIRST_DELAY = 1.0
 # Discord resets a token that logs in 1,000 times a day. This allows 720.
@@ -36,16 +32,7 @@ def is_transient(error: Exception) -> bool:
     return isinstance(error, REQUEST_FAILURES)
 
 
-async def patiently(request: Callable[[], Awaitable[T]]) -> T:
-    """Ask again until the answer is not a passing failure."""
-    waits = delays()
-    while True:
-        try:
-            return await request()
-        except REQUEST_FAILURES as error:
-            if not is_transient(error):
-                raise
-        await asyncio.sleep(next(waits))
+RETRIES = RetryPolicy(is_transient, delays)
 
 
 def explain(error: Exception) -> str:

@@ -1,10 +1,11 @@
 """Tells the moderators of messages that break a rule. It never acts, and keeps no text."""
 
-import asyncio
+from functools import partial
 
 import discord
 
-from hexflow.connectors.discord.failures import REQUEST_FAILURES, delays, explain, is_transient
+from hexflow.connectors.bots.retry import retry
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, RETRIES, explain
 from hexflow.connectors.discord.offences import offences_in
 from hexflow.connectors.discord.sanctions import buttons_for, pressed
 from hexflow.connectors.discord.stage import Stage
@@ -62,15 +63,12 @@ class _Flagger:
         channel = self._stage.client.get_partial_messageable(channel_id)
         words = f"Flagged {message.jump_url} by {message.author.mention}: {'; '.join(found)}."
         nonce = derive_id("flag", str(message.id))
-        for wait in delays():
-            try:
-                await channel.send(words, view=buttons_for(message), nonce=nonce)
-            except REQUEST_FAILURES as error:
-                if is_transient(error):
-                    await asyncio.sleep(wait)
-                    continue
-                if self._complaints.admits(channel_id):
-                    self._stage.reception.say(
-                        f"Discord: she could not flag to channel {channel_id}: {explain(error)}."
-                    )
-            return
+        try:
+            await retry(
+                partial(channel.send, words, view=buttons_for(message), nonce=nonce), RETRIES
+            )
+        except REQUEST_FAILURES as error:
+            if self._complaints.admits(channel_id):
+                self._stage.reception.say(
+                    f"Discord: she could not flag to channel {channel_id}: {explain(error)}."
+                )

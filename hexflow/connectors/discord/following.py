@@ -7,12 +7,11 @@ from functools import partial
 
 import discord
 
+from hexflow.connectors.bots.retry import UNTIL_STORED, retry
 from hexflow.connectors.discord.amending import Amendments
 from hexflow.connectors.discord.catching_up import Backlog, Place
-from hexflow.connectors.discord.failures import delays
 from hexflow.connectors.discord.intake import Intake
 from hexflow.connectors.discord.stage import Stage
-from hexflow.errors import StorageError
 
 Step = Callable[[], Awaitable[None]]
 
@@ -83,11 +82,8 @@ class _Follower:
 
     async def _insist(self, channel_id: int, step: Step) -> None:
         """Nobody can be asked to delete a message again, so this waits for the disk."""
-        for attempt, wait in enumerate(delays()):
-            try:
-                await self._in_turn(channel_id, step)
-                return
-            except StorageError as error:
-                if not attempt:
-                    self._say(f"Discord: an edit or a deletion is held up. {error}")
-            await asyncio.sleep(wait)
+        await retry(
+            partial(self._in_turn, channel_id, step),
+            UNTIL_STORED,
+            lambda error: self._say(f"Discord: an edit or a deletion is held up. {error}"),
+        )

@@ -7,10 +7,11 @@ from dataclasses import replace
 import discord
 
 from hexflow.connectors.bots.attachments import open_attachments
+from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.bots.revisions import cue_id
 from hexflow.connectors.discord import reading
 from hexflow.connectors.discord.bookmarks import Bookmarks
-from hexflow.connectors.discord.failures import REQUEST_FAILURES, patiently
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, RETRIES
 from hexflow.connectors.discord.manners import Allowance, Floor
 from hexflow.connectors.discord.rules import talks_in, talks_to
 from hexflow.connectors.discord.stage import Stage
@@ -85,7 +86,7 @@ class Intake:
             opened = await open_attachments(self._stage.reception, words, files)
             event, apologies = replace(event, data=opened.filling(event.data)), opened.apologies
             self._hub.pass_on(*opened.events(event))
-        return _with(event, keep=bool(await self._stage.consents.of(message.author.id))), apologies
+        return _with(event, keep=bool(await self._stage.consents.of(event.data.account))), apologies
 
     def _rules_for(self, message: discord.Message) -> HouseRules:
         return self._stage.rulebook.of(message.guild.id if message.guild else None)
@@ -97,7 +98,7 @@ class Intake:
         if rules.roles and (guild := message.guild) and isinstance(person, discord.User):
             # A message from the history comes without its author's roles.
             with suppress(discord.HTTPException):
-                person = await patiently(lambda: guild.fetch_member(message.author.id))
+                person = await retry(lambda: guild.fetch_member(message.author.id), RETRIES)
         return person.id == self._stage.settings.owner_id or talks_to(rules, person)
 
     def _in_limit(self, message: discord.Message, rules: HouseRules) -> bool:
@@ -110,21 +111,22 @@ class Intake:
             return True
         if allowance.refuse(at):
             line = TOO_FAST.format(user_id=author, limit=rules.per_minute)
-            outlet = self._stage.courier.outlet(message.channel.id)
-            outlet.tell(derive_id("too fast", str(message.id)), line)
+            chat = self._stage.delivery.to(message.channel.id)
+            chat.tell(derive_id("too fast", str(message.id)), line)
         return False
 
     async def _ask(self, message: discord.Message, event: Event[Message]) -> None:
-        outlet = self._stage.courier.outlet(message.channel.id)
-        outlet.expect(event)
+        chat = self._stage.delivery.to(message.channel.id)
+        chat.expect(event)
         try:
             event, apologies = await self.complete(message, event)
             await self._quote(message, event)
             if apologies:
-                outlet.tell(derive_id("left out", event.id), "\n".join(apologies))
+                chat.tell(derive_id("left out", event.id), "\n".join(apologies))
             await self._submit(_with(event, linger=self._stage.settings.burst_seconds))
         except StorageError:
-            outlet.turn_away(event.id, NOT_TAKEN)
+            chat.stop_expecting(event.id)
+            chat.tell(derive_id("turned away", event.id), NOT_TAKEN)
 
     async def _quote(self, message: discord.Message, event: Event[Message]) -> None:
         """Pass on what it replies to; or, for her first message in a thread, what began that."""

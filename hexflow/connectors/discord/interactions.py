@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import discord
 
+from hexflow.connectors.bots.splitting import split
+from hexflow.connectors.discord.client import MESSAGE_LIMIT
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
-from hexflow.connectors.discord.splitting import split_reply
 from hexflow.errors import HexflowError, UsageError
 
 FAILED = "That did not work, and nothing has changed. Please try again later."
@@ -22,7 +23,7 @@ async def answer_privately(interaction: discord.Interaction, work: Awaitable[str
     except HexflowError as error:
         text = shown(error)
     with suppress(*REQUEST_FAILURES):
-        for part in split_reply(text):
+        for part in split(text, limit=MESSAGE_LIMIT):
             await interaction.followup.send(part, ephemeral=True)
 
 

@@ -52,7 +52,7 @@ def add_personal_commands(stage: Stage) -> None:
     async def remind(interaction: discord.Interaction, when: str, to: str) -> None:
         async def set_it() -> str:
             user = interaction.user
-            if not await stage.consents.of(user.id):
+            if not await stage.consents.of(account_of(user.id)):
                 raise UsageError("A reminder has to be kept. Allow that first, with /consent.")
             # `create_dm` sends the id as a number, and Discord specifies a string.
             channel = await stage.client.http.start_private_message(str(user.id))

@@ -80,6 +80,6 @@ async def _take(stage: Stage, added: discord.RawReactionActionEvent) -> None:
         return
     if member and not talks_to(stage.rulebook.of(added.guild_id), member):
         return
-    if await stage.consents.of(added.user_id):
-        hub, account = stage.reception.hub, account_of(added.user_id)
+    hub, account = stage.reception.hub, account_of(added.user_id)
+    if await stage.consents.of(account):
         await give_feedback(hub, account, str(added.message_id), liked=liked)

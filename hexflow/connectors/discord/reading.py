@@ -8,7 +8,8 @@ import discord
 
 from hexflow.connectors.bots.attachments import Attachment, Unusable
 from hexflow.connectors.bots.naming import calls_by_name
-from hexflow.connectors.discord.failures import REQUEST_FAILURES, patiently
+from hexflow.connectors.bots.retry import retry
+from hexflow.connectors.discord.failures import REQUEST_FAILURES, RETRIES
 from hexflow.connectors.discord.names import SOURCE, account_of, conversation_of
 from hexflow.schemas.talk import Message, private, room
 
@@ -59,7 +60,7 @@ def files_of(message: discord.Message) -> list[Attachment]:
 async def _download(file: discord.Attachment) -> bytes:
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS):
-            return await patiently(file.read)
+            return await retry(file.read, RETRIES)
     except REQUEST_FAILURES as error:
         raise Unusable("Discord would not give it to me") from error
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
+from hexflow.connectors.bots.consent import Consents
+from hexflow.connectors.bots.delivery import DeliveryLoop
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.discord.client import Client
-from hexflow.connectors.discord.consent import Consents
-from hexflow.connectors.discord.courier import Courier
 from hexflow.connectors.discord.rules import Rulebook
-from hexflow.connectors.discord.tasks import Tasks
+from hexflow.connectors.discord.transport import DiscordTransport
+from hexflow.connectors.tasks import Background
 from hexflow.home.settings import DiscordSettings
 
 
@@ -20,8 +21,9 @@ class Stage:
     settings: DiscordSettings
     client: Client
     her_id: int
-    tasks: Tasks
+    tasks: Background
     consents: Consents
-    courier: Courier
+    transport: DiscordTransport
+    delivery: DeliveryLoop[int]
     rulebook: Rulebook
     tree: app_commands.CommandTree[discord.Client]

@@ -6,22 +6,24 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from aiogram import Bot, types
 from aiogram.methods import SendDocument
 
+from hexflow.connectors.bots.consent import Consents
+from hexflow.connectors.bots.delivery import DeliveryLoop
 from hexflow.connectors.bots.desk import Desk, question_about
 from hexflow.connectors.bots.personal import Personal
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.tasks import Background
-from hexflow.connectors.telegram import consent
-from hexflow.connectors.telegram.courier import Courier
+from hexflow.connectors.telegram.consent import yes_or_no
 from hexflow.connectors.telegram.failures import REQUEST_FAILURES
-from hexflow.connectors.telegram.line import Sending
-from hexflow.connectors.telegram.names import Place, account_of
-from hexflow.connectors.telegram.posting import parts_of, plain
+from hexflow.connectors.telegram.names import Place, account_of, message_name
 from hexflow.connectors.telegram.reading import place_of
+from hexflow.connectors.telegram.transport import Sending, TelegramTransport, plain
 from hexflow.errors import HexflowError, UsageError
+from hexflow.schemas.event import derive_id
 
 MENU = {
     "stats": "Her age, counts and favourite topics",
@@ -49,13 +51,23 @@ _CONFIRM_SECONDS = 600
 
 class Commands:
     def __init__(
-        self, reception: Reception, bot: Bot, her: types.User, courier: Courier, tasks: Background
+        self,
+        reception: Reception,
+        bot: Bot,
+        her: types.User,
+        tasks: Background,
+        *,
+        transport: TelegramTransport,
+        delivery: DeliveryLoop[Place],
+        consents: Consents,
     ) -> None:
         self._reception = reception
         self._hub = reception.hub
         self._bot = bot
         self._username = (her.username or "").lower()
-        self._courier = courier
+        self._transport = transport
+        self._delivery = delivery
+        self._consents = consents
         self._tasks = tasks
         self._offers: dict[int, tuple[str, str, float]] = {}
         """Each person's last question of erasing: its button's data, what, and until when."""
@@ -86,7 +98,8 @@ class Commands:
         user, data = press.from_user.id, press.data or ""
         try:
             if data.startswith("consent:"):
-                words = await consent.answer(self._hub, account_of(user), data.partition(":")[2])
+                agreed = yes_or_no(data.partition(":")[2])
+                words = await self._consents.answer(account_of(user), agreed)
             else:
                 words = await self._erase(user, data)
         except HexflowError as error:
@@ -96,7 +109,7 @@ class Commands:
     async def _answer(
         self, name: str, rest: str, user: types.User, message: types.Message
     ) -> str | Sending:
-        said_as = f"telegram:{message.chat.id}:{message.message_id}"
+        said_as = message_name(message.chat.id, message.message_id)
         account = account_of(user.id)
         desk, me = Desk(self._hub, account), Personal(self._hub, self._reception.nature, account)
         tag, truth = [*rest.split(maxsplit=1), "", ""][:2]
@@ -109,7 +122,7 @@ class Commands:
             "forget": lambda: self._offer(desk, user.id, rest),
             "remember": lambda: me.remember(user.full_name, rest, said_as),
             "export": lambda: _export(me, user.id),
-            "consent": lambda: consent.answer(self._hub, account, rest),
+            "consent": lambda: self._consents.answer(account, yes_or_no(rest)),
             "reminders": lambda: me.reminders(rest),
             "timezone": lambda: me.timezone(rest),
             "link": lambda: me.link(rest),
@@ -145,20 +158,22 @@ class Commands:
             raise UsageError("That question has lapsed. Send /forget again.")
         del self._offers[user]
         outcome = await Desk(self._hub, account_of(user)).forget(what)
-        self._courier.outlet(Place(user)).tell(outcome)
+        self._delivery.to(Place(user)).tell(data, outcome)
         return ""
 
     async def _send(self, answer: str | Sending, user: types.User, asked: types.Message) -> None:
         origin = place_of(asked)
         place = Place(user.id) if origin.is_group else origin
+        chat = self._delivery.to(place)
         methods: list[Sending] = (
-            [plain(place, part) for part in parts_of(answer, place)]
+            [plain(place, part) for part in chat.split(answer)]
             if isinstance(answer, str)
             else [answer]
         )
-        if await self._courier.outlet(place).send(*methods):
+        if await chat.send(partial(self._transport.send, place, method) for method in methods):
             words = OPEN_A_CHAT if origin.is_group else FAILED
-            self._courier.outlet(origin).tell(words, answers=asked.message_id)
+            asked_id = str(asked.message_id)
+            self._delivery.to(origin).tell(derive_id("unsent", asked_id), words, answers=asked_id)
 
     async def _acknowledge(self, press: types.CallbackQuery, words: str) -> None:
         """Only the person who pressed sees this."""

@@ -1,8 +1,7 @@
-"""Who is remembered: asking a newcomer, and taking their answer."""
+"""The words and the buttons with which she asks for consent on Telegram."""
 
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 
-from hexflow.connectors.hub import Hub
 from hexflow.errors import UsageError
 
 QUESTION = (
@@ -25,17 +24,8 @@ BUTTONS = InlineKeyboardMarkup(
 """They name nobody, so they outlive a restart and serve whoever presses."""
 
 
-async def consent_of(hub: Hub, account: str) -> bool | None:
-    """None if the person has never answered."""
-    return await hub.is_owner(account) or await hub.consent(account)
-
-
-async def answer(hub: Hub, account: str, word: str) -> str:
-    """Record a yes or a no, if one is given, and say where the person stands."""
-    if await hub.is_owner(account):
-        return "You are my owner, so I always remember you."
-    if (word := word.strip().lower()) in ("yes", "no"):
-        await hub.set_consent(account, agreed=word == "yes")
-    elif word:
+def yes_or_no(word: str) -> bool | None:
+    """None if no word is given."""
+    if (word := word.strip().lower()) not in ("yes", "no", ""):
         raise UsageError("Send /consent yes or /consent no.")
-    return AGREED if await hub.consent(account) else NOT_AGREED
+    return word == "yes" if word else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import aiohttp
 from aiogram import exceptions as errors
 
-from hexflow.connectors.bots.backoff import backoff
+from hexflow.connectors.bots.retry import RetryPolicy, backoff
 from hexflow.schemas.control import describe
 
 FIRST_DELAY = 1.0
@@ -37,6 +37,9 @@ def is_transient(error: Exception) -> bool:
         # A gateway's error page passes. An odd answer that says "ok" has had its effect.
         return not (isinstance(error.data, dict) and error.data.get("ok"))
     return isinstance(error, _PASSING) and not isinstance(error, errors.TelegramEntityTooLarge)
+
+
+RETRIES = RetryPolicy(is_transient, delays, pause_after)
 
 
 def explain(error: Exception) -> str:

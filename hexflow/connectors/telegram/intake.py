@@ -7,13 +7,13 @@ from aiogram import Bot, types
 
 from hexflow.connectors.bots import revisions
 from hexflow.connectors.bots.attachments import open_attachments
+from hexflow.connectors.bots.consent import Consents
+from hexflow.connectors.bots.delivery import DeliveryLoop
 from hexflow.connectors.bots.feedback import give_feedback, is_liking
+from hexflow.connectors.bots.receipts import is_hers
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.telegram.commands import Commands
-from hexflow.connectors.telegram.consent import consent_of
-from hexflow.connectors.telegram.courier import Courier
-from hexflow.connectors.telegram.names import account_of
-from hexflow.connectors.telegram.outlet import Heard
+from hexflow.connectors.telegram.names import Place, account_of, message_name
 from hexflow.connectors.telegram.reading import (
     author_of,
     files_of,
@@ -22,9 +22,8 @@ from hexflow.connectors.telegram.reading import (
     read_message,
     words_of,
 )
-from hexflow.connectors.telegram.receipts import Receipt, is_hers
 from hexflow.schemas.control import command_event
-from hexflow.schemas.event import Event
+from hexflow.schemas.event import Event, derive_id
 from hexflow.schemas.passing import Aside
 from hexflow.schemas.talk import Message, message_event
 
@@ -39,7 +38,8 @@ class Intake:
         her: types.User,
         *,
         allowed: Collection[int],
-        courier: Courier,
+        delivery: DeliveryLoop[Place],
+        consents: Consents,
         commands: Commands,
     ) -> None:
         self._reception = reception
@@ -47,7 +47,8 @@ class Intake:
         self._bot = bot
         self._her = her
         self._allowed = allowed
-        self._courier = courier
+        self._delivery = delivery
+        self._consents = consents
         self._commands = commands
         self._turned_away: set[int] = set()
         self._remarked_on: set[str] = set()
@@ -87,31 +88,33 @@ class Intake:
             await self._hub.notice_presence(event)
         elif author.id not in self._turned_away:
             self._turned_away.add(author.id)
-            self._courier.outlet(place).tell(STRANGER.format(id=author.id))
+            self._delivery.to(place).tell(
+                derive_id("stranger", event.id), STRANGER.format(id=author.id)
+            )
 
     async def _hear(self, message: types.Message, event: Event[Message]) -> None:
         if not (event.data.text or files_of(self._bot, message)):
             return
         if await self._versions(event):
             return
-        outlet = self._courier.outlet(place_of(message))
+        chat = self._delivery.to(place_of(message))
         filled, apologies = await self._filled(message, event)
         if quoted := quoted_in(message):
             self._overhear(quoted, event, quoted_by=event.id)
         is_spoken = message.voice is not None and not apologies
         if is_spoken:
             apologies.append(f"I heard: {filled.data.text}")
-        # Her reply may come before the log has answered, so it is expected first.
-        outlet.expect(event.id, Heard(message.message_id, aloud=is_spoken))
+        chat.expect(event, aloud=is_spoken)
         if event.id not in self._remarked_on and apologies:
             self._remarked_on.add(event.id)
-            outlet.tell("\n".join(apologies), answers=message.message_id)
+            remarks = "\n".join(apologies)
+            chat.tell(derive_id("remarks", event.id), remarks, answers=event.data.source_id)
         is_new = False
         try:
             is_new = bool(await self._hub.submit(filled))
         finally:
             if not is_new:
-                outlet.stop_expecting(event.id)
+                chat.stop_expecting(event.id)
         self._remarked_on.discard(event.id)
 
     async def _versions(self, event: Event[Message]) -> list[Event[Message]]:
@@ -121,7 +124,7 @@ class Intake:
         self, message: types.Message, event: Event[Message]
     ) -> tuple[Event[Message], list[str]]:
         said = event.data
-        keep = bool(await consent_of(self._hub, said.account))
+        keep = bool(await self._consents.of(said.account))
         opened = await open_attachments(self._reception, said.text, files_of(self._bot, message))
         self._hub.pass_on(*opened.events(event))
         data = opened.filling(said).model_copy(update={"keep": keep})
@@ -132,7 +135,7 @@ class Intake:
         if await self._versions(event):
             filled, _ = await self._filled(message, event)
             if gone := await revisions.edit(self._hub, filled, at=self._hub.now()):
-                self._courier.outlet(place_of(message)).abandon(gone)
+                self._delivery.to(place_of(message)).abandon(gone)
         elif place_of(message).is_group:
             self._overhear(message, event)
 
@@ -149,9 +152,9 @@ class Intake:
 
     async def _reaction(self, reaction: types.MessageReactionUpdated) -> None:
         verdicts = {is_liking(getattr(e, "emoji", "")) for e in reaction.new_reaction} - {None}
-        user, receipt = reaction.user, Receipt(reaction.chat.id, reaction.message_id)
+        user, name = reaction.user, message_name(reaction.chat.id, reaction.message_id)
         if not (user and user.id in self._allowed and verdicts):
             return
         account = account_of(user.id)
-        if await consent_of(self._hub, account) and await is_hers(self._hub, receipt):
-            await give_feedback(self._hub, account, receipt.name, liked=all(verdicts))
+        if await self._consents.of(account) and await is_hers(self._hub, name):
+            await give_feedback(self._hub, account, name, liked=all(verdicts))

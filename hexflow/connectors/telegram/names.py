@@ -10,6 +10,16 @@ def account_of(user_id: int) -> str:
     return f"{SOURCE}:{user_id}"
 
 
+def message_name(chat_id: int, message_id: int) -> str:
+    return f"{SOURCE}:{chat_id}:{message_id}"
+
+
+def ids_in(name: str) -> tuple[int, int]:
+    """The chat and the message that `message_name` was given."""
+    _, chat_id, message_id = name.split(":")
+    return int(chat_id), int(message_id)
+
+
 @dataclass(frozen=True)
 class Place:
     """A chat, or one topic of it. A private chat has its person's id."""

@@ -10,14 +10,17 @@ from aiogram.client.telegram import TelegramAPIServer
 from aiogram.exceptions import TelegramConflictError, TelegramUnauthorizedError
 from aiogram.types import User
 
+from hexflow.connectors.bots.consent import Consents
+from hexflow.connectors.bots.delivery import DeliveryLoop
 from hexflow.connectors.bots.reception import Reception
 from hexflow.connectors.tasks import Background
 from hexflow.connectors.telegram.account import API_URL, BAD_TOKEN, WEBHOOK, checked_shape
 from hexflow.connectors.telegram.commands import Commands
-from hexflow.connectors.telegram.courier import Courier
+from hexflow.connectors.telegram.consent import AGREED, NOT_AGREED
 from hexflow.connectors.telegram.failures import REQUEST_FAILURES, delays, explain, pause_after
 from hexflow.connectors.telegram.intake import Intake
 from hexflow.connectors.telegram.polling import Poller
+from hexflow.connectors.telegram.transport import TelegramTransport
 from hexflow.errors import HexflowError
 from hexflow.home.addresses import host_of
 from hexflow.home.settings import TelegramSettings
@@ -71,12 +74,22 @@ def _assemble(
     tasks: Background,
     report: Callable[[str], None],
 ) -> Poller:
-    courier = Courier(reception, bot, tasks, settings.people)
-    commands = Commands(reception, bot, her, courier, tasks)
-    intake = Intake(
-        reception, bot, her, allowed=settings.people, courier=courier, commands=commands
+    consents = Consents(reception.hub, agreed=AGREED, not_agreed=NOT_AGREED)
+    transport = TelegramTransport(bot, settings.people, reception.voice)
+    delivery = DeliveryLoop(transport, reception.hub, tasks, reception.say)
+    commands = Commands(
+        reception, bot, her, tasks, transport=transport, delivery=delivery, consents=consents
     )
-    tasks.start(courier.run())
+    intake = Intake(
+        reception,
+        bot,
+        her,
+        allowed=settings.people,
+        delivery=delivery,
+        consents=consents,
+        commands=commands,
+    )
+    tasks.start(delivery.run())
     tasks.start(commands.publish())
     return Poller(bot, intake.take, tasks, report)
 

@@ -10,7 +10,7 @@ import pytest
 
 from hexflow.character.persona import parse_persona
 from hexflow.connectors.bots.reception import Reception
-from hexflow.connectors.discord import failures, posting
+from hexflow.connectors.discord import failures, transport
 from hexflow.connectors.discord.bot import DiscordBot
 from hexflow.connectors.hub import Hub
 from hexflow.features.voice.models import VoiceModels
@@ -173,7 +173,7 @@ def history(discord):
 @pytest.fixture
 def idle(tmp_path, discord, monkeypatch):
     """Everything but a running bot."""
-    monkeypatch.setattr(posting, "EDIT_INTERVAL", 0.01)
+    monkeypatch.setattr(transport, "EDIT_INTERVAL", 0.01)
     monkeypatch.setattr(failures, "FIRST_DELAY", 0.01)
     monkeypatch.setattr(failures, "LONGEST_DELAY", 0.05)
     rig = Rig(tmp_path, discord)
@@ -190,7 +190,7 @@ def rig(idle):
 @pytest.fixture
 async def live(hex, discord, monkeypatch):
     """The bot on a real engine. Call it to start, with sections of settings to change."""
-    monkeypatch.setattr(posting, "EDIT_INTERVAL", 0.01)
+    monkeypatch.setattr(transport, "EDIT_INTERVAL", 0.01)
     monkeypatch.setattr(failures, "FIRST_DELAY", 0.01)
 
     async def start(**sections):

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from hexflow.connectors.bots.personal import Personal
+from hexflow.connectors.bots.streaming import StreamedReply
 from hexflow.connectors.discord import status
-from hexflow.connectors.discord.posting import Posting
 from hexflow.connectors.discord.reactions import emoji_for
 from hexflow.safety.powers import NO_POWERS
 from hexflow.schemas.inner import Feedback
@@ -158,14 +158,14 @@ async def test_an_account_that_the_owner_links_is_remembered(server, discord, he
 async def test_a_reply_that_waits_is_not_posted_once_its_message_is_deleted(
     live, discord, history, hex, monkeypatch
 ):
-    may_post, show = asyncio.Event(), Posting.show
+    may_post, show = asyncio.Event(), StreamedReply.show
 
-    async def held_up(posting):
+    async def held_up(streamed):
         if not may_post.is_set():
             raise ConnectionError
-        await show(posting)
+        await show(streamed)
 
-    monkeypatch.setattr(Posting, "show", held_up)
+    monkeypatch.setattr(StreamedReply, "show", held_up)
     await live()
     said = discord.say(OWNER, GENERAL, f"<@{HEX}> my PIN is 4711")
     await soon(lambda: hex.events("replies"))

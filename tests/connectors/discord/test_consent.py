@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+from hexflow.connectors.bots.consent import OWNER as ALWAYS_REMEMBERED
 from hexflow.connectors.discord import consent
 from hexflow.connectors.discord.interactions import FAILED
 from hexflow.errors import StorageError
@@ -97,7 +98,7 @@ def test_the_command_gives_shows_and_takes_back_consent(rig):
 def test_the_owner_is_told_that_they_are_always_remembered(rig):
     interaction = rig.discord.command(OWNER, GENERAL, "consent", remember=False)
 
-    assert private_answer(rig, interaction) == consent.OWNER
+    assert private_answer(rig, interaction) == ALWAYS_REMEMBERED
     assert talk(rig, OWNER)
 
 

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from hexflow.connectors.discord import indicator, posting
-from hexflow.connectors.discord.outlet import NO_ANSWER
+from hexflow.connectors.bots.chat_queue import NO_ANSWER
+from hexflow.connectors.discord import transport
 from hexflow.schemas.talk import message_event
 from tests.fakes.discord_server import ALICE, GAMES, GENERAL, HEX, OWNER, direct
 
@@ -24,7 +24,7 @@ def stream(rig, message, text, shown=None):
 
 
 def test_she_types_until_her_first_words_and_edits_them_into_the_reply(rig, monkeypatch):
-    monkeypatch.setattr(indicator, "RENEWAL", 0.01)
+    monkeypatch.setattr(transport.DiscordTransport, "typing_seconds", 0.01)
     message = ask(rig)
     rig.wait_for(lambda: len(rig.discord.sent(TYPE)) >= 3)
     stream(rig, message, "Oh,")
@@ -40,7 +40,7 @@ def test_she_types_until_her_first_words_and_edits_them_into_the_reply(rig, monk
 
 
 def test_an_edit_waits_for_the_channels_interval(rig, monkeypatch):
-    monkeypatch.setattr(posting, "EDIT_INTERVAL", 3600)
+    monkeypatch.setattr(transport, "EDIT_INTERVAL", 3600)
     message = ask(rig)
     stream(rig, message, "One")
     rig.write(message, "One, two")

@@ -1,11 +1,14 @@
 import re
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexflow.connectors.discord.splitting import split_reply
+from hexflow.connectors.bots.splitting import split
+from hexflow.connectors.discord.client import MESSAGE_LIMIT
 
+split_reply = partial(split, limit=MESSAGE_LIMIT)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 

@@ -43,7 +43,7 @@ async def telegram():
 @pytest.fixture
 async def hex(tmp_path, llm, telegram, monkeypatch):
     for name in (
-        *("line.PRIVATE_INTERVAL", "line.GROUP_INTERVAL", "polling.BUSY_INTERVAL"),
+        *("rate_limit.PRIVATE_INTERVAL", "rate_limit.GROUP_INTERVAL", "polling.BUSY_INTERVAL"),
         *("failures.FIRST_DELAY", "failures.LONGEST_DELAY"),
     ):
         monkeypatch.setattr(f"hexflow.connectors.telegram.{name}", 0.02)

@@ -4,19 +4,19 @@ from itertools import pairwise
 
 from aiogram.methods import EditMessageText, SendMessage
 
-from hexflow.connectors.telegram import line
-from hexflow.connectors.telegram.line import Line, Pace
+from hexflow.connectors.telegram import rate_limit
+from hexflow.connectors.telegram.rate_limit import RateLimiter
 
 
 async def moments(chats, methods):
     """When each request went out. A slow machine can only widen the gaps."""
-    sent, pace = [], Pace()
+    sent = []
 
     async def bot(method):
         sent.append(time.monotonic())
 
-    lines = [Line(bot, chat, pace) for chat in chats]
-    await asyncio.gather(*(each.call(method) for each in lines for method in methods))
+    limiter = RateLimiter(bot)
+    await asyncio.gather(*(limiter.call(chat, method) for chat in chats for method in methods))
     return sent
 
 
@@ -27,8 +27,8 @@ async def test_no_second_holds_more_than_thirty_requests_over_all_chats():
 
 
 async def test_an_edit_waits_like_a_message_and_longer_in_a_group(monkeypatch):
-    monkeypatch.setattr(line, "PRIVATE_INTERVAL", 0.1)
-    monkeypatch.setattr(line, "GROUP_INTERVAL", 0.3)
+    monkeypatch.setattr(rate_limit, "PRIVATE_INTERVAL", 0.1)
+    monkeypatch.setattr(rate_limit, "GROUP_INTERVAL", 0.3)
     edit = EditMessageText(chat_id=1, message_id=1, text="Hi!")
     methods = [SendMessage(chat_id=1, text="Hi"), edit, edit]
 

@@ -107,7 +107,7 @@ class Company:
             self._hub.pass_on(ear.line.withdraw() if withdrawn else ear.line.end())
 
     async def _admit(self, member: discord.Member | None) -> Caller | None:
-        if member is None or not await self._stage.consents.of(member.id):
+        if member is None or not await self._stage.consents.of(account_of(member.id)):
             return None
         if not talks_to(self._stage.rulebook.of(member.guild.id), member):
             return None

@@ -3,7 +3,6 @@
 import re
 
 from hexflow.connectors.bots.outbox import follow_outbox
-from hexflow.connectors.discord.failures import delays
 from hexflow.connectors.discord.names import SOURCE
 from hexflow.connectors.discord.stage import Stage
 from hexflow.connectors.hub import Outbound
@@ -18,7 +17,7 @@ async def post_reminders(stage: Stage) -> None:
     def route(event: Outbound) -> None:
         call = _CALL.fullmatch(event.key)
         if call and holds(event, Reply) and event.data.occasion and event.data.origin == "live":
-            stage.courier.outlet(int(call[1])).deliver(event)
+            stage.delivery.to(int(call[1])).deliver(event)
 
     reception = stage.reception
-    await follow_outbox(reception.hub, voice.SOURCE, route, say=reception.say, waits=delays())
+    await follow_outbox(reception.hub, voice.SOURCE, route, say=reception.say)

@@ -152,7 +152,7 @@ class Visit:
         present = set(self.company.present)
         words = ANNOUNCEMENT.format(name=self._stage.reception.name())
         try:
-            await self._chat.send(words, view=self._stage.consents.buttons)
+            await self._chat.send(words, view=self._stage.transport.consent_buttons)
         except REQUEST_FAILURES:
             raise UsageError(NOT_ANNOUNCED) from None
         self._told |= present

@@ -1,0 +1,48 @@
+"""The delivery loop of every chat service: from the outbox and the log to each chat's queue."""
+
+from collections.abc import Callable
+from typing import Generic
+
+from hexflow.connectors.bots.chat_queue import ChatQueue
+from hexflow.connectors.bots.outbox import follow_outbox
+from hexflow.connectors.bots.transport import Chat, Transport
+from hexflow.connectors.hub import Hub, Outbound
+from hexflow.connectors.tasks import Background
+from hexflow.schemas.event import Event, holds
+from hexflow.schemas.talk import Notice, Partial, Reply
+
+
+class DeliveryLoop(Generic[Chat]):
+    def __init__(
+        self, transport: Transport[Chat], hub: Hub, tasks: Background, say: Callable[[str], None]
+    ) -> None:
+        self._transport = transport
+        self._hub = hub
+        self._tasks = tasks
+        self._say = say
+        self._queues: dict[Chat, ChatQueue[Chat]] = {}
+
+    def to(self, chat: Chat) -> ChatQueue[Chat]:
+        if chat not in self._queues:
+            self._queues[chat] = ChatQueue(self._transport, chat, self._hub, self._tasks, self._say)
+        return self._queues[chat]
+
+    async def run(self) -> None:
+        await follow_outbox(self._hub, self._transport.source, self._route, say=self._say)
+
+    def _route(self, event: Outbound) -> None:
+        if holds(event, Reply):
+            if event.data.origin == "live":
+                self._deliver(event)
+        elif (chat := self._transport.chat_of(event.key)) is None:
+            return
+        elif holds(event, Partial):
+            self.to(chat).stream(event)
+        elif holds(event, Notice):
+            self.to(chat).notify(event)
+
+    def _deliver(self, reply: Event[Reply]) -> None:
+        if (chat := self._transport.chat_of(reply.data.conversation)) is None:
+            self._tasks.start(self._hub.delivered(reply, failure=self._transport.no_chat))
+        else:
+            self.to(chat).deliver(reply)

@@ -1,0 +1,121 @@
+"""What a chat service must offer for her replies to be delivered on it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from hexflow.connectors.bots.retry import RetryPolicy
+from hexflow.schemas.control import describe
+from hexflow.schemas.talk import Reply
+
+Chat = TypeVar("Chat", bound=Hashable)
+"""The service's own address for a conversation."""
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A reply as far as it is written."""
+
+    id: str
+    text: str
+    causes: tuple[str, ...]
+    answers: str
+    """The service's id for the last message that it answers."""
+    reply: Reply | None = None
+    """None while it is a draft."""
+    aloud: bool = False
+    """Whether it answers a voice note."""
+
+
+@dataclass(frozen=True)
+class Post:
+    """One message, which fits the service's limit."""
+
+    text: str
+    nonce: str
+    """The same at each try, so that the service can refuse a second copy."""
+    answers: str = ""
+    notifies: str = ""
+    """The one account that it may ping."""
+
+
+@dataclass(frozen=True)
+class Sent:
+    id: str
+    text: str = ""
+    """What it shows, if that is known."""
+
+
+Request = Callable[[], Awaitable[Sent | None]]
+"""It may be made again after a failure. What it gives goes on a receipt."""
+
+Postscript = Callable[[Chat, Outgoing, Reply], Awaitable[Request | None]]
+"""Prepares what follows a whole reply, if anything does."""
+
+
+class Transport(ABC, Generic[Chat]):
+    """It makes each request once and lets its errors out: `DeliveryLoop` does the rest."""
+
+    source: str
+    limit: int
+    """The longest message, in UTF-16 units."""
+    retries: RetryPolicy
+    has_history = False
+    """Whether `find` can read her messages back. If not, each gets a receipt on the log."""
+    typing_seconds = 5.0
+    """How often `show_typing` is repeated."""
+    filler = ""
+    """Shown in a draft's surplus parts once the text has started over. Empty leaves them be."""
+    no_chat = "it names no chat"
+    """Why a reply fails when `chat_of` gives None."""
+
+    def __init__(self) -> None:
+        self.postscripts: dict[str, Postscript[Chat]] = {}
+        """By the name on their receipts."""
+
+    @abstractmethod
+    def chat_of(self, conversation: str) -> Chat | None:
+        """None if she may not write there."""
+
+    @abstractmethod
+    async def post(self, chat: Chat, post: Post) -> Sent: ...
+
+    @abstractmethod
+    async def edit(self, chat: Chat, sent: Sent, text: str) -> Sent | None:
+        """None if the text must be posted anew."""
+
+    @abstractmethod
+    async def delete(self, chat: Chat, sent: Sent) -> None:
+        """A message that is gone already is no failure."""
+
+    @abstractmethod
+    async def introduce(
+        self, chat: Chat, outgoing: Outgoing, newcomers: Mapping[str, bool]
+    ) -> Sent | None:
+        """Say that she is an AI, and ask for consent from each account that maps to True."""
+
+    async def find(self, chat: Chat, outgoing: Outgoing) -> list[Sent]:
+        """The parts of this reply that the chat's history holds, in order."""
+        return []
+
+    async def ready(self, chat: Chat, *, to_edit: bool) -> None:
+        """Wait out the rate limit, so that a draft goes with the words written meanwhile."""
+
+    async def show_typing(self, chat: Chat) -> None:
+        """It raises nothing."""
+
+    def escape(self, chat: Chat, text: str) -> str:
+        """The text, so that the service takes none of it for a mention or for markup."""
+        return text
+
+    def mention(self, account: str) -> str:
+        """What to put before a text to ping this account."""
+        return ""
+
+    def label(self, chat: Chat) -> str:
+        return f"chat {chat}"
+
+    def explain(self, error: Exception) -> str:
+        """Name a failure without quoting the request or a secret."""
+        return describe(error)

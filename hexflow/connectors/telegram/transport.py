@@ -1,0 +1,124 @@
+"""Telegram's wire: posting, editing and deleting her messages in a chat or one of its topics."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import partial
+
+from aiogram import Bot
+from aiogram.exceptions import TelegramBadRequest, TelegramMigrateToChat
+from aiogram.methods import DeleteMessage, EditMessageText, SendDocument, SendMessage, SendVoice
+from aiogram.types import BufferedInputFile, InlineKeyboardMarkup, ReplyParameters
+
+from hexflow.connectors.bots.transport import Outgoing, Post, Request, Sent, Transport
+from hexflow.connectors.telegram.consent import BUTTONS, QUESTION, TOLD
+from hexflow.connectors.telegram.failures import REQUEST_FAILURES, RETRIES, explain
+from hexflow.connectors.telegram.names import SOURCE, Place, ids_in, message_name, place_named
+from hexflow.connectors.telegram.rate_limit import RateLimiter
+from hexflow.connectors.telegram.voice_note import voice_note
+from hexflow.features.voice.models import VoiceModels
+from hexflow.schemas.talk import Reply
+
+_MENTION = re.compile(r"(https?://[\w.-]+/[\w/@.-]*)|(?<!\w)@(?=\w)", re.ASCII)
+
+Sending = SendMessage | SendVoice | SendDocument
+
+
+class TelegramTransport(Transport[Place]):
+    source = SOURCE
+    limit = 4096
+    retries = RETRIES
+    # Telegram shows her typing for five seconds, or until she posts.
+    typing_seconds = 4.5
+    no_chat = "it is for no chat that is allowed"
+
+    def __init__(self, bot: Bot, allowed: Collection[int], voice: VoiceModels) -> None:
+        super().__init__()
+        self.postscripts["voice"] = self._voice_note
+        self._bot = bot
+        self._allowed = allowed
+        self._voice = voice
+        self._limiter = RateLimiter(bot)
+
+    def chat_of(self, conversation: str) -> Place | None:
+        place = place_named(conversation)
+        return place if place and (place.is_group or place.chat in self._allowed) else None
+
+    async def send(self, chat: Place, method: Sending) -> Sent:
+        try:
+            message = await self._limiter.call(chat.chat, method)
+        except TelegramMigrateToChat as moved:
+            # A supergroup numbers its messages anew, so the old id would name another.
+            changes = {"chat_id": moved.migrate_to_chat_id, "reply_parameters": None}
+            message = await self._limiter.call(chat.chat, method.model_copy(update=changes))
+        text = method.text if isinstance(method, SendMessage) else ""
+        return Sent(message_name(message.chat.id, message.message_id), text)
+
+    async def post(self, chat: Place, post: Post) -> Sent:
+        return await self.send(chat, plain(chat, post.text, answers=post.answers))
+
+    async def edit(self, chat: Place, sent: Sent, text: str) -> Sent | None:
+        chat_id, message_id = ids_in(sent.id)
+        method = EditMessageText(chat_id=chat_id, message_id=message_id, text=text)
+        try:
+            await self._limiter.call(chat.chat, method)
+        except TelegramMigrateToChat:
+            # The message stayed behind in a group that has become a supergroup.
+            return None
+        except TelegramBadRequest as error:
+            if "not modified" not in error.message:
+                raise
+        return Sent(sent.id, text)
+
+    async def delete(self, chat: Place, sent: Sent) -> None:
+        chat_id, message_id = ids_in(sent.id)
+        method = DeleteMessage(chat_id=chat_id, message_id=message_id)
+        with suppress(TelegramBadRequest, TelegramMigrateToChat):
+            await self._limiter.call(chat.chat, method)
+
+    async def introduce(
+        self, chat: Place, outgoing: Outgoing, newcomers: Mapping[str, bool]
+    ) -> Sent:
+        words, buttons = (QUESTION, BUTTONS) if any(newcomers.values()) else (TOLD, None)
+        return await self.send(chat, plain(chat, words, answers=outgoing.answers, buttons=buttons))
+
+    async def ready(self, chat: Place, *, to_edit: bool) -> None:
+        await self._limiter.ready(chat.chat)
+
+    async def show_typing(self, chat: Place) -> None:
+        await self._limiter.overall_turn()
+        with suppress(*REQUEST_FAILURES):
+            await self._bot.send_chat_action(chat.chat, "typing", message_thread_id=chat.topic)
+
+    def escape(self, chat: Place, text: str) -> str:
+        # Telegram finds @names even in plain text. A word joiner hides them from it.
+        return _MENTION.sub(lambda found: found[1] or "@\u2060", text) if chat.is_group else text
+
+    def label(self, chat: Place) -> str:
+        return f"chat {chat.chat}"
+
+    def explain(self, error: Exception) -> str:
+        return explain(error)
+
+    async def _voice_note(self, chat: Place, outgoing: Outgoing, reply: Reply) -> Request | None:
+        if not (outgoing.aloud and (sound := await voice_note(self._voice, reply))):
+            return None
+        file = BufferedInputFile(sound, "voice.ogg")
+        note = SendVoice(chat_id=chat.chat, message_thread_id=chat.topic, voice=file)
+        return partial(self.send, chat, note)
+
+
+def plain(
+    place: Place, text: str, *, answers: str = "", buttons: InlineKeyboardMarkup | None = None
+) -> SendMessage:
+    """Without a parse mode, nothing in the text is markup."""
+    quote = None
+    if answers.isdecimal() and place.is_group:
+        quote = ReplyParameters(message_id=int(answers), allow_sending_without_reply=True)
+    return SendMessage(
+        chat_id=place.chat,
+        message_thread_id=place.topic,
+        text=text,
+        reply_parameters=quote,
+        reply_markup=buttons,
+    )
