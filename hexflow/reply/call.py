@@ -52,6 +52,7 @@ class Call:
         self.heard = tuple(heard)
         self.owed = tuple(message for message in heard if message.data.addressed)
         self.last = self.owed[-1]
+        self.message_ids = frozenset(message.id for message in self.owed)
         self.retake = retake
         self.reply_id = reply_id((retake or self.owed[0]).id)
         self.window = window

@@ -17,9 +17,19 @@ _MOST_NEWS = 3
 
 
 def profile_lines(
-    recall: Recall, account: str, scope: Scope, frame: Frame, now: datetime, *, for_child: bool
+    recall: Recall,
+    account: str,
+    scope: Scope,
+    frame: Frame,
+    now: datetime,
+    *,
+    for_child: bool,
+    besides: frozenset[str],
 ) -> list[Line]:
-    hits = recall.portrait(account, scope, now, whole=False)
+    """`besides` are the messages being answered, which may have been stored already or not."""
+    facts = recall.biography(account, scope).current
+    new = besides.union(f.id for f in facts if f.message_ids and besides.issuperset(f.message_ids))
+    hits = [hit for hit in recall.portrait(account, scope, now, whole=False) if hit.id not in new]
     hits = [hit for hit in hits if not (for_child and is_unfitting(hit.text))]
     # Not by the exact speed, or what a warm-up has read would be changed before the reply.
     characters = _IF_SLOW if frame.is_slow else _MOST_CHARACTERS

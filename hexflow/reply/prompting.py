@@ -57,7 +57,14 @@ class Prompter(NoteWriter):
             window = Window(window.exchanges[-_EXCHANGES_READ_AGAIN:])
         return window.with_room_for(frame.room // 4, frame), overheard[-MOST_OVERHEARD:]
 
-    def opened(self, window: Window, conversation: str, frame: Frame, for_child: bool) -> Window:
+    def opened(
+        self,
+        window: Window,
+        conversation: str,
+        frame: Frame,
+        for_child: bool,
+        besides: frozenset[str] = frozenset(),
+    ) -> Window:
         """The window with its head. In a room that tells of nobody, since anyone may speak."""
         zone = self.store.settings.owner.zone
         today = datetime.now(zone).date()
@@ -74,7 +81,9 @@ class Prompter(NoteWriter):
         scope = self.store.people().scope(conversation, account)
         now = self.their_time(account, datetime.now(zone))
         known = frozenset(fact.id for fact in self.recall.biography(account, scope).current)
-        head += profile_lines(self.recall, account, scope, frame, now, for_child=for_child)
+        head += profile_lines(
+            self.recall, account, scope, frame, now, for_child=for_child, besides=besides
+        )
         return replace(window, head=tuple(head), known=known)
 
     def draft(self, call: Call, model: ModelInfo) -> Draft:
@@ -95,13 +104,13 @@ class Prompter(NoteWriter):
         heard = [m for m in heard if not (call.for_child and is_unfitting(m.data.text))]
         most = frame.room - min(_NOTE_TOKENS, frame.room // 4) - 20
         if estimate_tokens(turns.spoken(heard)) > most:
-            heard = [message for message in heard if message.id in {m.id for m in call.owed}]
+            heard = [message for message in heard if message.id in call.message_ids]
         words = clipped(whole := turns.spoken(heard), most)
         call.unread = "" if words == whole else unread_line(whole, words)
         ids = tuple(message.id for message in heard)
         turn = Exchange(words, "", ids, most_tokens=0 if words == whole else most)
         window = window.with_room_for(estimate_tokens(words) + 20, frame)
-        window = self.opened(window, call.last.key, frame, call.for_child)
+        window = self.opened(window, call.last.key, frame, call.for_child, call.message_ids)
         scope = self.store.people().scope(said.audience, said.account)
         recollection = recollect(self.recall, call, window, frame, scope)
         return Draft(model, frame, window, turn, scope, around.lines, recollection)
@@ -112,7 +121,7 @@ class Prompter(NoteWriter):
         turn, feeling = self.noted(call, draft, finding)
         if (window := draft.window.with_room_for(turn.tokens, frame)) is not draft.window:
             # The new window lacks the lines that the old one needed only once.
-            window = self.opened(window, call.last.key, frame, call.for_child)
+            window = self.opened(window, call.last.key, frame, call.for_child, call.message_ids)
             turn, feeling = self.noted(call, replace(draft, window=window), finding)
             if window.with_room_for(turn.tokens, frame) is not window:
                 window = Window(persona=window.persona, head=())

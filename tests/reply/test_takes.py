@@ -184,3 +184,12 @@ async def test_a_past_prompt_has_the_take_that_counted_then(hex, llm):
     prompt = rebuilt(hex.engine.store, later, later.data.trace.prompt, opening)
 
     assert prompt.turns == llm.replies[-1]["messages"]
+
+
+async def test_a_message_that_is_already_stored_is_not_in_the_profile_above_it(hex, llm):
+    first = await hex.ask("I live in Oslo.")
+    await hex.restart()
+
+    await retake(hex, first)
+
+    assert prompt_text(llm.replies[-1]).count("Oslo") == 1
