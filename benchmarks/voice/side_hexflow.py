@@ -39,6 +39,7 @@ async def main(rig, folder):
         played, reports = player.play(int(RATE * MOMENT))
         if played.any():
             rig.sounding.append(time.monotonic() + MOMENT)
+        line.pace(in_a_turn=player.in_a_turn)
         if events := [*map(caller.report, reports), *line.hear(from_pcm(pcm))]:
             hex.engine.log.append(events)
 

@@ -18,7 +18,7 @@ from hexflow.features.voice.devices.samples import from_pcm
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.event import Event, Frozen, Payload, holds
 from hexflow.schemas.talk import Reply
-from hexflow.schemas.voice import RATE, Played
+from hexflow.schemas.voice import RATE, Played, Turn
 
 _LEAD_SECONDS = 2
 _LONGEST_NAME = 1000
@@ -71,7 +71,7 @@ async def _converse(socket: WebSocket, hub: Hub, caller: Participant) -> None:
     async with VoiceCall(hub, caller.conversation, frozenset([line.name])).connected() as events:
         await socket.send_json({"type": "ready", "rate": RATE})
         try:
-            await race(_receive(socket, hub, caller, line), _send(socket, hub, events))
+            await race(_receive(socket, hub, caller, line), _send(socket, hub, line, events))
         finally:
             hub.pass_on(line.end())
 
@@ -102,8 +102,12 @@ def _read(text: str) -> _Report | _Key:
         ) from None
 
 
-async def _send(socket: WebSocket, hub: Hub, events: AsyncIterator[Event[Payload]]) -> None:
+async def _send(
+    socket: WebSocket, hub: Hub, line: AudioLine, events: AsyncIterator[Event[Payload]]
+) -> None:
     async for event in events:
+        if holds(event, Turn):
+            line.pace(in_a_turn=event.data.state != "idle")
         await socket.send_text(event.as_json())
         if holds(event, Reply):
             await asyncio.shield(hub.delivered(event))

@@ -112,6 +112,7 @@ class VoiceChat:
 
     def _send(self, channel: Channel, tick: Tick) -> None:
         events: list[Event[Payload]] = [*map(self._caller.report, tick.reports)]
+        self._voice.pace(in_a_turn=self._device.player.in_a_turn)
         events += self._voice.hear(tick.heard)
         if len(tick.background):
             events += self._system.hear(tick.background)

@@ -10,21 +10,18 @@ from typing import Any
 import numpy as np
 
 from hexflow.errors import HexflowError
-from hexflow.features.voice.devices.echo import EchoCanceller
+from hexflow.features.voice.devices.echo import EchoCanceller, opening_sound
 from hexflow.features.voice.devices.interface import Tick
-from hexflow.features.voice.devices.line import PIECE
 from hexflow.features.voice.devices.player import Player
 from hexflow.features.voice.devices.samples import Resampler, Samples, silence
 from hexflow.home.settings import VoiceSettings
 from hexflow.schemas.voice import RATE, Played
 
 _BLOCKS_PER_SECOND = 50
-_MOMENT_SECONDS = PIECE / RATE
-# The resampler and the echo canceller hold back up to this much of a piece.
-_HELD_BACK_SECONDS = 0.012
-_MOST_WAITING = int(10 / _MOMENT_SECONDS)
+_BLOCKS_AT_REST = 3
+_MOST_WAITING = 10 * _BLOCKS_PER_SECOND
 _STALL_SECONDS = 5
-_ECHO_MOMENTS = round(0.5 / _MOMENT_SECONDS)
+_ECHO_SAMPLES = RATE // 2
 
 
 class SoundDevice:
@@ -40,10 +37,10 @@ class SoundDevice:
         self._echo = EchoCanceller() if settings.echo_cancellation else None
         self._exchanged: SimpleQueue[list[Samples]] = SimpleQueue()
         self._blocks: list[Samples] = []
-        self._seconds_to_go = _MOMENT_SECONDS + _HELD_BACK_SECONDS
         self._reports: deque[Played] = deque()
         self._background: deque[Samples] = deque(maxlen=_MOST_WAITING)
         self.player = Player(int(self._output["default_samplerate"]))
+        self._opening = opening_sound(self.player.rate) if self._echo else silence(0)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -54,16 +51,16 @@ class SoundDevice:
         rate = self.player.rate
         resampler = Resampler(rate, RATE, channels=2)
         system = self._system and Resampler(int(self._system["default_samplerate"]), RATE)
-        quiet_moments = _ECHO_MOMENTS
+        quiet_samples = _ECHO_SAMPLES
         with ExitStack() as streams:
             self._open(streams)
             while True:
                 heard, played = resampler.add(self._next())
-                quiet_moments = 0 if played.any() else quiet_moments + 1
+                quiet_samples = 0 if played.any() else quiet_samples + len(played)
                 background = silence(0)
                 blocks = _drained(self._background)
                 # What the machine plays includes her own voice.
-                if system and blocks and quiet_moments > _ECHO_MOMENTS:
+                if system and blocks and quiet_samples > _ECHO_SAMPLES:
                     background = system.add(np.concatenate(blocks)[None])[0]
                 if self._echo:
                     heard = self._echo.clean(heard, played)
@@ -106,13 +103,13 @@ class SoundDevice:
     def _exchange(self, heard: Samples, out: Samples, count: int, *_: object) -> None:
         """PortAudio calls it, and it must never wait."""
         played, reports = self.player.play(count)
+        opening, self._opening = self._opening[:count], self._opening[count:]
+        played[: len(opening)] += opening
         out[:, 0] = played
         self._reports.extend(reports)
         self._blocks.append(np.array([heard[:, 0], played]))
-        self._seconds_to_go -= count / self.player.rate
-        # Nothing can be sent before a piece is whole, and waking the reader is most of the cost.
-        if self._seconds_to_go <= 0:
-            self._seconds_to_go += _MOMENT_SECONDS
+        # Waking the reader is most of the cost of a quiet room.
+        if self.player.in_a_turn or len(self._blocks) >= _BLOCKS_AT_REST:
             if self._exchanged.qsize() < _MOST_WAITING:
                 self._exchanged.put(self._blocks)
             self._blocks = []

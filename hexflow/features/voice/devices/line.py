@@ -11,7 +11,8 @@ from hexflow.schemas.places import Place
 from hexflow.schemas.talk import arrival_id
 from hexflow.schemas.voice import Audio, Played, audio_event
 
-PIECE = 1024
+_PIECE = 1024
+_PIECE_IN_A_TURN = 512
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,12 @@ class AudioLine:
         self.others: int | None = None
         self._caller = caller
         self._kind = kind
-        self._pieces = Blocks(PIECE)
+        self._pieces = Blocks(_PIECE)
         self._number = 0
+
+    def pace(self, *, in_a_turn: bool) -> None:
+        """Small pieces cost more, so they are kept for when the next may end or break a turn."""
+        self._pieces.size = _PIECE_IN_A_TURN if in_a_turn else _PIECE
 
     def hear(self, samples: Samples) -> list[Event[Audio]]:
         return [self._event(piece, last=False) for piece in self._pieces.add(samples)]

@@ -38,6 +38,7 @@ class Player:
 
     def __init__(self, rate: int) -> None:
         self.rate = rate
+        self.in_a_turn = False
         self._news: deque[_Piece | Turn] = deque()
         self._pieces: deque[_Piece] = deque()
         self._over: deque[str] = deque(maxlen=_REPLIES_REMEMBERED)
@@ -47,6 +48,7 @@ class Player:
 
     def take(self, news: Sound | Turn) -> None:
         if isinstance(news, Turn):
+            self.in_a_turn = news.state != "idle"
             self._news.append(news)
         elif news.reply_id != self._latest[0] or news.number > self._latest[1]:
             self._latest = news.reply_id, news.number

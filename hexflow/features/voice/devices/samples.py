@@ -22,14 +22,14 @@ class Blocks:
     """Cuts a stream into blocks of one size."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self.rest = silence(0)
 
     def add(self, samples: Samples) -> list[Samples]:
         joined = np.concatenate([self.rest, samples])
-        whole = len(joined) - len(joined) % self._size
+        whole = len(joined) - len(joined) % self.size
         self.rest = joined[whole:]
-        return list(joined[:whole].reshape(-1, self._size))
+        return list(joined[:whole].reshape(-1, self.size))
 
 
 class Resampler:

@@ -6,7 +6,7 @@ from datetime import UTC
 import numpy as np
 import pytest
 
-from hexflow.features.voice.devices.echo import EchoCanceller
+from hexflow.features.voice.devices.echo import EchoCanceller, opening_sound
 from hexflow.features.voice.devices.line import AudioLine, Participant
 from hexflow.features.voice.devices.samples import silence
 from hexflow.features.voice.hearing.detector import FRAME, VoiceDetector
@@ -23,13 +23,13 @@ HERS = (
 
 @pytest.fixture(scope="module")
 def played(spoken):
-    return np.concatenate([silence(2 * RATE), spoken(HERS), silence(RATE)])
+    return np.concatenate([opening_sound(RATE), silence(RATE), spoken(HERS), silence(RATE)])
 
 
-def microphone(played, other=(), *, at=0):
-    heard = np.roll(played, RATE // 10) / 3
+def microphone(played, other=(), *, at=0, echo=1 / 3):
+    heard = np.roll(played, RATE // 10) * echo
     heard += np.random.default_rng(0).normal(0, 0.001, len(heard))
-    heard[at * RATE : at * RATE + len(other)] += other
+    heard[int(at * RATE) :][: len(other)] += other
     return heard
 
 
@@ -51,6 +51,24 @@ def test_her_echo_is_not_speech(played, louder):
 
     assert frames_of_speech(heard) > 150
     assert frames_of_speech(cleaned(heard, played)) == 0
+
+
+@pytest.mark.parametrize("echo", [0, 1 / 3])
+@pytest.mark.parametrize("at", [2.2, 2.8])
+def test_a_voice_is_heard_over_her_first_words(played, spoken, at, echo):
+    words = spoken("Wait a moment!", pitch=0.85) / 2
+    heard = microphone(played, words[np.argmax(abs(words) > 0.02) :], at=at, echo=echo)
+
+    start = int(at * RATE)
+    assert frames_of_speech(cleaned(heard, played)[start : start + RATE // 4]) >= 3
+
+
+@pytest.mark.parametrize("echo", [0, 1 / 3])
+def test_words_over_the_opening_sound_are_kept(played, spoken, echo):
+    words = spoken("Good morning, Hex.", pitch=0.85) / 2
+    heard = microphone(played, words, at=0.1, echo=echo)
+
+    assert frames_of_speech(cleaned(heard, played)[: 2 * RATE]) >= 0.9 * frames_of_speech(words)
 
 
 async def test_another_voice_saying_stop_interrupts_her(hex, llm, spoken, played):
@@ -86,3 +104,12 @@ def test_a_line_is_cut_into_numbered_pieces_and_keeps_the_rest_for_its_end():
 
     pieces = [(event.data.number, len(event.data.pcm), event.data.last) for event in events]
     assert pieces == [(0, 2732, False), (1, 2732, False), (2, 8, True)]
+
+
+def test_a_line_sends_each_frame_by_itself_during_a_turn():
+    line = AudioLine(Participant("owner", "owner", UTC, ""))
+    assert line.hear(silence(FRAME)) == []
+
+    line.pace(in_a_turn=True)
+
+    assert len(line.hear(silence(FRAME))) == 2
