@@ -79,7 +79,7 @@ class StorySummaries:
         if self._looks_at_all:
             self._looks_at_all = False
             query = f"SELECT conversation FROM chat_sizes WHERE {in_story('conversation')}"
-            self._waiting.update([each for (each,) in self._store.rows(query)])
+            self._waiting.update(self._store.column(query))
         while self._waiting:
             # It is taken out first, since a reply may put it back while the store is read.
             if self._due(conversation := self._waiting.pop()):

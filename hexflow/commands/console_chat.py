@@ -1,7 +1,6 @@
 """A chat as a screen shows it: its pages, what happens in it next, and the console's sending."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Literal
@@ -20,6 +19,7 @@ from hexflow.commands.hub import Hub, is_shown_in
 from hexflow.commands.registry import Registry
 from hexflow.commands.talk import drafting
 from hexflow.errors import UsageError
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.lineage import lineage
 from hexflow.memory.chats.listing import Chat
 from hexflow.memory.chats.talk import talk_page
@@ -165,10 +165,10 @@ async def chat_shown(hub: Hub, caller: Caller, /, reply_ids: list[str]) -> list[
     await hub.caught_up(REPLIES, DELIVERIES, COMMANDS)
     own = hub.store.people().accounts(caller.account)
     query = (
-        "SELECT body FROM replies WHERE id IN (SELECT value FROM json_each(?)) "
+        f"SELECT body FROM replies WHERE id {AMONG} "
         "AND id NOT IN (SELECT reply_id FROM deliveries) AND origin = 'live'"
     )
-    waiting = await asyncio.to_thread(hub.store.events, Reply, query, (json.dumps(reply_ids),))
+    waiting = await asyncio.to_thread(hub.store.events, Reply, query, (json_array(reply_ids),))
     shown = [
         reply
         for reply in waiting
@@ -213,7 +213,7 @@ def _opening_with(context: Context, chat: Chat, unasked: list[Event[Reply]]) -> 
         for event in page["events"]
         if event["data"].get("addressed") and event["data"]["origin"] == "live"
     ]
-    owed = [id_ for (id_,) in context.store.rows(_UNANSWERED, (json.dumps(to_her),))]
+    owed = context.store.column(_UNANSWERED, (json_array(to_her),))
     retried = (id_ for retry in context.store.owed_retries() for id_ in retry.caused_by)
     owed = list(dict.fromkeys([*owed, *(id_ for id_ in retried if id_ in shown)]))
     latest = {

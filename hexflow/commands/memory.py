@@ -1,7 +1,6 @@
 """The owner's view of her memory, which covers every person and audience."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from hexflow.commands.context import Context, id_of
 from hexflow.commands.declaration import CONSOLE, Who, command
 from hexflow.errors import UsageError
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.audiences import whose
 from hexflow.memory.facts import FactRecord, fact_records
 from hexflow.memory.overview import Period, feelings, listed_memories
@@ -37,8 +37,8 @@ async def search(
         scope=scope,
         now=context.hub.now(),
     )
-    placed = "SELECT id, audience FROM memories WHERE id IN (SELECT value FROM json_each(?))"
-    audiences = dict(context.store.rows(placed, (json.dumps([hit.id for hit in hits]),)))
+    placed = f"SELECT id, audience FROM memories WHERE id {AMONG}"
+    audiences = dict(context.store.rows(placed, (json_array([hit.id for hit in hits]),)))
     return {
         "query": query,
         "hits": [

@@ -1,13 +1,13 @@
 """The memories that were put before her for one reply."""
 
 import asyncio
-import json
 
 from typing_extensions import TypedDict
 
 from hexflow.commands.context import Context
 from hexflow.commands.declaration import CONSOLE, Who, command
 from hexflow.errors import UsageError
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.facts import facts_of
 from hexflow.memory.paging import MemoryEntry, memories_named
 from hexflow.memory.store import Store
@@ -47,10 +47,10 @@ def _memories(store: Store, reply_id: str) -> ReplyMemories:
 
 def _entries(store: Store, ids: list[str]) -> list[MemoryEntry]:
     """A fact that has ended says when."""
-    query = "SELECT DISTINCT account FROM assertions WHERE id IN (SELECT value FROM json_each(?))"
+    query = f"SELECT DISTINCT account FROM assertions WHERE id {AMONG}"
     ends = {
         assertion: fact.until.isoformat()
-        for (account,) in store.rows(query, (json.dumps(ids),))
+        for (account,) in store.rows(query, (json_array(ids),))
         for fact in facts_of(store, account)
         if fact.until
         for assertion in fact.assertion_ids

@@ -1,8 +1,9 @@
 """An encrypted SQLite file with a format version: what the log and the store are made of."""
 
+import json
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ else:
     Connection = sqlcipher3.Connection
 
 __all__ = [
+    "AMONG",
     "Connection",
     "Damaged",
     "Database",
@@ -26,8 +28,17 @@ __all__ = [
     "NewerFormat",
     "Undecryptable",
     "connect",
+    "json_array",
     "remove_database",
 ]
+
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Its parameter is a `json_array`, so SQLite's limit on parameters does not apply."""
+
+
+def json_array(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
 
 
 class NewerFormat(HexflowError):

@@ -1,15 +1,13 @@
 """What the store knows of attachments."""
 
-import json
 from collections.abc import Callable, Collection
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.lineage import lineage
 from hexflow.memory.store import Store
 from hexflow.schemas.actions import Description
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Message
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def messages_with_files(store: Store, conversation: str, limit: int) -> list[Event[Message]]:
@@ -26,8 +24,8 @@ def messages_with_files(store: Store, conversation: str, limit: int) -> list[Eve
 
 
 def descriptions(store: Store, message_ids: Collection[str]) -> list[Event[Description]]:
-    query = f"SELECT body FROM actions WHERE message_id {_AMONG} AND type = ? ORDER BY rowid"
-    return store.events(Description, query, (json.dumps(list(message_ids)), Description.TYPE))
+    query = f"SELECT body FROM actions WHERE message_id {AMONG} AND type = ? ORDER BY rowid"
+    return store.events(Description, query, (json_array(message_ids), Description.TYPE))
 
 
 def attached_to(

@@ -1,12 +1,12 @@
 """Puts a right value in a wrong fact's place: same message, same time, same audience."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from hexflow.character.inner.planning import next_birthday
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.english.facts import phrases
 from hexflow.language.english.facts.restatements import restated
 from hexflow.language.english.facts.rules import read_claims
@@ -27,7 +27,6 @@ from hexflow.schemas.learned import Assertion, Claim, Mistake, Summary, asserted
 from hexflow.schemas.places import Place, place_of
 from hexflow.schemas.talk import Message, Reply
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 Told = Sequence[Event[Assertion]]
 
 
@@ -154,7 +153,7 @@ def _mistakes(store: Store, wrong: Told, change: Change, *, is_shared: bool) -> 
         "WITH RECURSIVE users (id) AS (SELECT value FROM json_each(?) UNION SELECT summary_id "
         "FROM summary_sources JOIN users ON source_id = id) "
         "SELECT body FROM summaries JOIN users USING (id)",
-        (json.dumps(list(sources)),),
+        (json_array(sources),),
     )
     for summary in summaries:
         mistakes += change.in_summary(summary.id, summary.data.text)
@@ -170,11 +169,11 @@ def _in_later_talk(store: Store, wrong: Told, change: Change, sources: set[str])
     mistakes = []
     if change.is_name and change.now:
         rows = store.rows(
-            f"SELECT id, body ->> '$.data.text' FROM messages WHERE at >= ? AND account {_AMONG} "
-            f"AND body ->> '$.data.audience' {_AMONG}",
+            f"SELECT id, body ->> '$.data.text' FROM messages WHERE at >= ? AND account {AMONG} "
+            f"AND body ->> '$.data.audience' {AMONG}",
             (
                 min(each.time for each in wrong).timestamp(),
-                json.dumps(list(store.people().accounts(wrong[0].data.account))),
+                json_array(store.people().accounts(wrong[0].data.account)),
                 _audiences(store, wrong),
             ),
         )
@@ -198,7 +197,7 @@ def _echoes(store: Store, wrong: Told, change: Change) -> list[Event[Reply]]:
     """Her replies with the value, from its first telling on, wherever she could know it."""
     rows = store.rows(
         "SELECT id, body ->> '$.data.written' FROM replies "
-        f"WHERE at >= ? AND body ->> '$.data.audience' {_AMONG}",
+        f"WHERE at >= ? AND body ->> '$.data.audience' {AMONG}",
         (min(each.time for each in wrong).timestamp(), _audiences(store, wrong)),
     )
     return store.by_id(Reply, "replies", [id_ for id_, text in rows if change.is_in(text)])
@@ -206,7 +205,7 @@ def _echoes(store: Store, wrong: Told, change: Change) -> list[Event[Reply]]:
 
 def _thoughts(store: Store, wrong: Told, change: Change) -> list[str]:
     rows = store.rows(
-        f"SELECT id, words FROM mind WHERE type IN (?, ?) AND audience {_AMONG}",
+        f"SELECT id, words FROM mind WHERE type IN (?, ?) AND audience {AMONG}",
         (Focus.TYPE, Reflection.TYPE, _audiences(store, wrong)),
     )
     return [id_ for id_, words in rows if change.is_in(words)]
@@ -214,7 +213,7 @@ def _thoughts(store: Store, wrong: Told, change: Change) -> list[str]:
 
 def _audiences(store: Store, wrong: Told) -> str:
     hearers = store.people().private_hearers(wrong[0].data.audience, wrong[0].data.account)
-    return json.dumps([*{each.data.audience for each in wrong}, *hearers])
+    return json_array([*{each.data.audience for each in wrong}, *hearers])
 
 
 def _birthday(
@@ -224,9 +223,9 @@ def _birthday(
     if fact.slot != BIRTHDAY.name:
         return [], []
     rows = store.rows(
-        f"SELECT id, subject FROM mind_sources JOIN mind USING (id) WHERE source_id {_AMONG} "
+        f"SELECT id, subject FROM mind_sources JOIN mind USING (id) WHERE source_id {AMONG} "
         "AND body ->> '$.data.kind' = 'birthday'",
-        (json.dumps(fact.message_ids),),
+        (json_array(fact.message_ids),),
     )
     ledger, said, moved = ledger_of(store), right.data, []
     for subject in sorted({subject for _, subject in rows}):

@@ -33,10 +33,6 @@ def facts_of(store: Store, account: str, character: str | None = None) -> list[F
     return [fact for fact, _ in _with_audiences(store, account, character)]
 
 
-def facts_by_person(store: Store, persons: list[str] | None = None) -> dict[str, list[Fact]]:
-    return {person: facts_of(store, person) for person in _or_all(store, persons)}
-
-
 def _or_all(store: Store, persons: list[str] | None) -> list[str]:
     if persons is not None:
         return persons

@@ -1,12 +1,12 @@
 """Resolves what is to be forgotten into the ids that an erasure names."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import reduce
 from typing import Any
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.english.addressing import without_name
 from hexflow.language.english.facts.values import wording_of
 from hexflow.language.english.lexicon import EMPTY_WORDS
@@ -32,8 +32,6 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Assertion, Summary, unlearned_mark
 from hexflow.schemas.places import place_of
 from hexflow.schemas.talk import OWNER, SERVICES, Message, Reply, is_private
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
@@ -168,8 +166,8 @@ def _keeping_other_facts(
     subjects = {each.data.subject for each in kept}
     made = store.events(
         mind.Plan,
-        f"SELECT body FROM mind_sources JOIN mind USING (id) WHERE source_id {_AMONG} AND type = ?",
-        (*_json(plan.outlived()), mind.Plan.TYPE),
+        f"SELECT body FROM mind_sources JOIN mind USING (id) WHERE source_id {AMONG} AND type = ?",
+        (json_array(plan.outlived()), mind.Plan.TYPE),
     )
     # Nobody asked for a follow-up, so it stays only beside a fact that does.
     going = [
@@ -198,7 +196,7 @@ def _reminders(store: Store, ids: Iterable[str]) -> list[Event[mind.Plan]]:
         "AND NOT now.over AND body ->> '$.data.kind' = 'reminder' AND EXISTS (SELECT 1 FROM "
         "mind_sources AS s WHERE s.id = now.id AND (s.id IN (SELECT value FROM json_each(?1)) "
         "OR source_id IN (SELECT value FROM json_each(?1)))) ORDER BY now.sequence",
-        (*_json(ids), mind.Plan.TYPE),
+        (json_array(ids), mind.Plan.TYPE),
     )
 
 
@@ -220,8 +218,8 @@ def with_echoes(store: Store, plan: ForgetPlan) -> ForgetPlan:
     telling = {word for text in statements for word in _distinctive_words(text)}
     telling.update(word for fact in plan.facts for word in _content(fact.data.text)[-1:])
     telling.difference_update(word for fact in plan.spared for word in words(fact.data.text))
-    places = _json(_where_known(store, plan.messages))
-    texts = "SELECT id, body ->> '$.data.text' FROM {} WHERE conversation " + _AMONG
+    places = (json_array(_where_known(store, plan.messages)),)
+    texts = "SELECT id, body ->> '$.data.text' FROM {} WHERE conversation " + AMONG
     for id_, text in store.rows(texts.format("messages"), places):
         if id_ not in gone:
             telling.difference_update(words(text))
@@ -240,7 +238,7 @@ def _where_known(store: Store, messages: Sequence[Event[Message]]) -> set[str]:
     people, audiences = store.people(), set[str]()
     for audience, account in {(m.data.audience, m.data.account) for m in messages}:
         audiences |= people.private_hearers(audience, account)
-    chats = (chat for (chat,) in store.rows("SELECT DISTINCT conversation FROM messages"))
+    chats = store.column("SELECT DISTINCT conversation FROM messages")
     hearing = (chat for chat in chats if place_of(chat).audience in audiences)
     own = {message.key for message in messages}
     return {*own, *audiences, *hearing, *(heir for each in own for heir in heirs(store, each))}
@@ -252,8 +250,8 @@ def drawing_on(store: Store, memory_ids: Collection[str]) -> list[str]:
         "SELECT replies.id, body ->> '$.data.text', recalled.key, ifnull(memories.text, '') "
         "FROM replies, json_each(body, '$.data.trace.recalled') AS recalled "
         "LEFT JOIN memories ON memories.id = recalled.value ->> 'id' "
-        f"WHERE recalled.value ->> 'id' {_AMONG}",
-        _json(memory_ids),
+        f"WHERE recalled.value ->> 'id' {AMONG}",
+        (json_array(memory_ids),),
     )
     return [
         id_
@@ -275,7 +273,7 @@ def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) 
         query, mine = f"SELECT id, {texts} FROM {table}", own and accounts is not None
         with store.database.read() as db:
             if mine:
-                rows = db.execute(f"{query} WHERE account {_AMONG}", _json(accounts or ()))
+                rows = db.execute(f"{query} WHERE account {AMONG}", (json_array(accounts or ()),))
             else:
                 rows = db.execute(query)
             return [id_ for id_, text in rows if matches(text)]
@@ -290,7 +288,7 @@ def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) 
     }
 
     def holding(table: str, *fields: str, own: bool = False) -> list[str]:
-        corrected = _ids(store, f"SELECT id FROM {table} WHERE id {_AMONG}", mended)
+        corrected = _ids(store, f"SELECT id FROM {table} WHERE id {AMONG}", mended)
         return list(dict.fromkeys([*found(table, holds, *fields, own=own), *corrected]))
 
     message_ids = [*holding("messages", "text", own=True), *attached_to(store, holds, accounts)]
@@ -341,36 +339,35 @@ def plan_person(store: Store, person: str) -> ForgetPlan:
 
 
 def _plan_person(store: Store, accounts: Collection[str], *, is_young: bool) -> ForgetPlan:
-    message_ids = _ids(store, f"SELECT id FROM messages WHERE account {_AMONG}", accounts)
+    message_ids = _ids(store, f"SELECT id FROM messages WHERE account {AMONG}", accounts)
     message_ids += answers_given(store, accounts)
-    facts = _ids(store, f"SELECT id FROM assertions WHERE account {_AMONG}", accounts)
+    facts = _ids(store, f"SELECT id FROM assertions WHERE account {AMONG}", accounts)
     summaries = _ids(
         store,
         "SELECT DISTINCT summaries.id FROM summaries, json_each(body, '$.data.accounts') "
-        f"WHERE value {_AMONG}",
+        f"WHERE value {AMONG}",
         accounts,
     )
     to_them = store.events(
         Reply,
-        f"SELECT body FROM replies WHERE {private_with(AUDIENCE)} {_AMONG} "
-        f"OR body ->> '$.data.recipient' {_AMONG}",
-        _json(accounts) * 2,
+        f"SELECT body FROM replies WHERE {private_with(AUDIENCE)} {AMONG} "
+        f"OR body ->> '$.data.recipient' {AMONG}",
+        (json_array(accounts),) * 2,
     )
     plan = plan_messages(store, message_ids, replies=to_them, facts=facts, summaries=summaries)
     # Kid mode follows links, so a child's "forget everything" must not undo them.
     spared = " AND type != 'link'" if is_young else ""
     subject = f"ifnull({private_with('subject')}, subject)"
-    commands = _ids(store, f"SELECT id FROM commands WHERE {subject} {_AMONG}{spared}", accounts)
+    commands = _ids(store, f"SELECT id FROM commands WHERE {subject} {AMONG}{spared}", accounts)
     inner = store.rows(
-        f"SELECT id FROM mind WHERE account {_AMONG} OR {private_with('audience')} {_AMONG}",
-        _json(accounts) * 2,
+        f"SELECT id FROM mind WHERE account {AMONG} OR {private_with('audience')} {AMONG}",
+        (json_array(accounts),) * 2,
     )
-    inner += store.rows(f"SELECT id FROM actions WHERE account {_AMONG}", _json(accounts))
+    inner += store.rows(f"SELECT id FROM actions WHERE account {AMONG}", (json_array(accounts),))
     # One that was produced can be here without its causes.
     inner += store.rows(
-        f"SELECT id FROM plugin_events WHERE account {_AMONG} "
-        f"OR {private_with('audience')} {_AMONG}",
-        _json(accounts) * 2,
+        f"SELECT id FROM plugin_events WHERE account {AMONG} OR {private_with('audience')} {AMONG}",
+        (json_array(accounts),) * 2,
     )
     inner += store.rows("SELECT id FROM perception") if OWNER in accounts else []
     return replace(with_echoes(store, plan), commands=commands, inner=[id_ for (id_,) in inner])
@@ -385,7 +382,7 @@ def plan_character(store: Store, character: str) -> ForgetPlan:
 def _plan_character(store: Store, character: str) -> ForgetPlan:
     def hers(table: str, column: str = AUDIENCE) -> list[str]:
         query = f"SELECT id FROM {table} WHERE {character_in(column)} = ? ORDER BY rowid"
-        return [id_ for (id_,) in store.rows(query, (character,))]
+        return store.column(query, (character,))
 
     messages, facts, summaries = hers("messages"), hers("assertions"), hers("summaries")
     said = {*hers("replies"), *drawing_on(store, [*messages, *facts, *summaries])}
@@ -404,19 +401,19 @@ def plan_messages(
     summaries: Iterable[str] = (),
 ) -> ForgetPlan:
     """Messages with all that they directly caused, and whatever else is given."""
-    users = f"SELECT summary_id FROM summary_sources WHERE source_id {_AMONG}"
+    users = f"SELECT summary_id FROM summary_sources WHERE source_id {AMONG}"
     episodes = {*summaries, *_ids(store, users, message_ids)}
-    caused = _ids(store, f"SELECT id FROM assertions WHERE message_id {_AMONG}", message_ids)
+    caused = _ids(store, f"SELECT id FROM assertions WHERE message_id {AMONG}", message_ids)
     offers = _ids(
         store,
         "SELECT replies.id FROM replies, json_each(body, '$.data.offers_to_erase') "
-        f"WHERE value {_AMONG}",
+        f"WHERE value {AMONG}",
         message_ids,
     )
     timed = _ids(
         store,
         "SELECT replies.id FROM replies, json_each(body, '$.data.trace.recalled') "
-        f"WHERE body ->> '$.data.occasion' != '' AND value ->> 'id' {_AMONG}",
+        f"WHERE body ->> '$.data.occasion' != '' AND value ->> 'id' {AMONG}",
         message_ids,
     )
     replies = (*replies, *store.by_id(Reply, "replies", offers + timed))
@@ -439,8 +436,8 @@ def _with_copies(store: Store) -> list[Store]:
 
 
 def _assertions(store: Store, column: str, among: Iterable[str]) -> list[Event[Assertion]]:
-    query = f"SELECT body FROM assertions WHERE {column} {_AMONG} ORDER BY rowid"
-    return store.events(Assertion, query, _json(among))
+    query = f"SELECT body FROM assertions WHERE {column} {AMONG} ORDER BY rowid"
+    return store.events(Assertion, query, (json_array(among),))
 
 
 def _content(text: str) -> list[str]:
@@ -459,8 +456,4 @@ def _recalled(reply: Event[Reply], ids: Collection[str]) -> bool:
 
 
 def _ids(store: Store, query: str, among: Iterable[str]) -> list[str]:
-    return [id_ for (id_,) in store.rows(query, _json(among))]
-
-
-def _json(values: Iterable[str]) -> tuple[str]:
-    return (json.dumps(list(values)),)
+    return store.column(query, (json_array(among),))

@@ -1,16 +1,15 @@
 """Finds the answers of ChatGPT and Claude that would repeat what is to be forgotten."""
 
-import json
 from collections.abc import Collection, Sequence
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.matching import Matcher
 from hexflow.memory.store import Store
 from hexflow.schemas.event import Event
 from hexflow.schemas.imports import ASSISTANT_ACCOUNTS
 from hexflow.schemas.talk import Message
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_ASSISTANTS = json.dumps(list(ASSISTANT_ACCOUNTS.values()))
+_ASSISTANTS = json_array(ASSISTANT_ACCOUNTS.values())
 
 
 def answers_to(
@@ -38,9 +37,9 @@ def answers_given(
 ) -> list[str]:
     """The ids of all that these accounts were given, or of those that hold the words."""
     query = (
-        f"SELECT id, body ->> '$.data.text' FROM messages WHERE account {_AMONG} "
-        f"AND conversation IN (SELECT conversation FROM messages WHERE account {_AMONG})"
+        f"SELECT id, body ->> '$.data.text' FROM messages WHERE account {AMONG} "
+        f"AND conversation IN (SELECT conversation FROM messages WHERE account {AMONG})"
     )
     with store.database.read() as db:
-        rows = db.execute(query, (_ASSISTANTS, json.dumps(list(accounts))))
+        rows = db.execute(query, (_ASSISTANTS, json_array(accounts)))
         return [id_ for id_, text in rows if holds is None or holds(text)]

@@ -1,6 +1,5 @@
 """What each import added, and the erasures that undo one."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.facts import facts_of
 from hexflow.memory.forgetting import ForgetPlan, drawing_on, plan_messages, with_echoes
 from hexflow.memory.store import Store
@@ -18,7 +18,6 @@ from hexflow.schemas.learned import unlearned_mark
 from hexflow.schemas.talk import OWNER, Reply
 
 _ITS = "body ->> '$.data.import_id' = ?"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _PEOPLE_NAMED = 5
 _FACTS_SHOWN = 5
 _ERASED_AT_ONCE = 5000
@@ -82,7 +81,7 @@ def _record(store: Store, import_id: str, time: str) -> ImportRecord:
         "people": [names.get(each, each) for each, _ in written.most_common(_PEOPLE_NAMED)],
         "people_count": len(written),
         "has_owner": OWNER in written,
-        "linked": [each for (each,) in store.rows(links, (Link.TYPE, import_key(import_id)))],
+        "linked": store.column(links, (Link.TYPE, import_key(import_id))),
     }
 
 
@@ -107,7 +106,7 @@ def undoing(store: Store, import_id: str) -> Iterator[tuple[Erasure, dict[str, i
         return
     messages = _its(store, "messages", import_id)
     query = f"SELECT DISTINCT conversation FROM messages WHERE origin = 'import' AND {_ITS}"
-    conversations = [each for (each,) in store.rows(query, (import_id,))]
+    conversations = store.column(query, (import_id,))
     echoes = ForgetPlan(replies=_echoes(store, import_id, datetime.fromisoformat(runs[0][0])))
     # A fact that was told many times is one fact.
     ((facts,),) = store.rows(
@@ -124,9 +123,9 @@ def undoing(store: Store, import_id: str) -> Iterator[tuple[Erasure, dict[str, i
         yield _undo(store, plan_messages(store, (), facts=some))
     # It stays listed until the end, so that an undo that is interrupted can be run again.
     commands = store.rows(
-        f"SELECT id FROM commands WHERE key = ? OR type = ? AND subject {_AMONG} AND NOT EXISTS "
+        f"SELECT id FROM commands WHERE key = ? OR type = ? AND subject {AMONG} AND NOT EXISTS "
         "(SELECT 1 FROM messages WHERE conversation = subject AND origin = 'import')",
-        (import_key(import_id), Study.TYPE, json.dumps(conversations)),
+        (import_key(import_id), Study.TYPE, json_array(conversations)),
     )
     yield Erasure(ids=tuple(id_ for (id_,) in commands)), {"facts": facts}
 
@@ -149,13 +148,13 @@ def _echoes(store: Store, import_id: str, since: datetime) -> Sequence[Event[Rep
     if not store.rows("SELECT 1 FROM replies WHERE at >= ? LIMIT 1", (since.timestamp(),)):
         return []
     query = f"SELECT DISTINCT message_id FROM assertions WHERE {_ITS}"
-    teaching = plan_messages(store, [id_ for (id_,) in store.rows(query, (import_id,))])
+    teaching = plan_messages(store, store.column(query, (import_id,)))
     echoes = with_echoes(store, replace(teaching, replies=())).replies
     return [reply for reply in echoes if reply.time >= since]
 
 
 def _its(store: Store, table: str, import_id: str) -> list[str]:
-    return [id_ for (id_,) in store.rows(f"SELECT id FROM {table} WHERE {_ITS}", (import_id,))]
+    return store.column(f"SELECT id FROM {table} WHERE {_ITS}", (import_id,))
 
 
 def _batches(ids: list[str]) -> Iterator[list[str]]:

@@ -1,6 +1,5 @@
 """Her inner life as the store holds it, and as `state` and `stats` show it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -12,6 +11,7 @@ from hexflow.character.inner import beliefs, mood, opinions, planning, relations
 from hexflow.character.inner.ledger import E, Ledger, anywhere
 from hexflow.character.inner.steps import first_step, step_id
 from hexflow.character.inner.style import style_of
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.times.wording import how_often
 from hexflow.memory.actions import actions_for
 from hexflow.memory.audiences import character_in, whose
@@ -126,8 +126,8 @@ def stats(
     step = ledger.one(Step) or first_step(nature)
     views = opinions.merged(ledger.all(Opinion), nature)
     views.sort(key=lambda view: -view.interest * view.sentiment * (1 + view.count))
-    known = f"FROM memories WHERE {_CHARACTER} IN (SELECT value FROM json_each(?))"
-    circle = (json.dumps(sorted(people.circle(character))),)
+    known = f"FROM memories WHERE {_CHARACTER} {AMONG}"
+    circle = (json_array(sorted(people.circle(character))),)
     accounts = store.rows(f"SELECT DISTINCT account {known} AND account != ''", circle)
     facts = f"SELECT count(*) FROM (SELECT DISTINCT account, text {known} AND kind = 'fact')"
     return {

@@ -1,6 +1,5 @@
 """Gives the facts that a message teaches, read with the turns before it and with what is known."""
 
-import json
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -72,8 +71,8 @@ class Learning:
 
     def unless_forgotten(self, heard: InContext) -> list[Event[Assertion]]:
         """Read again by newer rules, a message would give an erased fact under a new id."""
-        facts, query = self.facts(heard), "SELECT 1 FROM erased WHERE id = ?"
-        is_forgotten = facts and self.readings.store.rows(query, (unlearned_mark(heard.id),))
+        facts = self.facts(heard)
+        is_forgotten = facts and self.readings.store.is_erased(unlearned_mark(heard.id))
         return [] if is_forgotten else facts
 
     def _stored(self, heard: InContext) -> Told:
@@ -87,8 +86,7 @@ class Learning:
             if each.id not in read and may_teach(each)
             for claim in reader.claims(each)
         ]
-        query = "SELECT id FROM erased WHERE id IN (SELECT value FROM json_each(?))"
-        erased = {id_ for (id_,) in store.rows(query, (json.dumps([e.id for e in fresh]),))}
+        erased = store.erased_among([each.id for each in fresh])
         return [*stored, *(each for each in fresh if each.id not in erased)]
 
 

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from statistics import fmean
 from typing import Any, Literal
 
+from hexflow.home.database import json_array
 from hexflow.memory.audiences import AUDIENCE, in_story, whose
 from hexflow.memory.people import Scope
 from hexflow.memory.store import Store
@@ -71,7 +72,7 @@ def feelings(
         "JOIN sentiment ON message_id = said.id "
         "WHERE account IN (SELECT value FROM json_each(:of)) "
         f"AND at >= :since AND keep AND {Scope.SQL if scope else 1} ORDER BY at",
-        {"of": json.dumps(list(accounts)), "since": since.timestamp()}
+        {"of": json_array(accounts), "since": since.timestamp()}
         | (scope.parameters() if scope else {}),
     )
     periods: dict[date, list[tuple[float, list[str]]]] = defaultdict(list)

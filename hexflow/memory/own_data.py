@@ -1,8 +1,8 @@
 """What she keeps of one person, for that person."""
 
-import json
 from typing import Any
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.greetings import titles_and_greetings
 from hexflow.memory.facts import fact_records
 from hexflow.memory.store import Store
@@ -11,13 +11,13 @@ from hexflow.schemas.inner import Entry
 from hexflow.schemas.learned import Summary
 from hexflow.schemas.talk import Message, Reply
 
-_THEIRS = "account IN (SELECT value FROM json_each(?))"
+_THEIRS = f"account {AMONG}"
 
 
 def own_data(store: Store, account: str) -> dict[str, Any]:
     people = store.people()
     accounts = sorted(people.accounts(account))
-    among = (json.dumps(accounts),)
+    among = (json_array(accounts),)
     messages = store.events(
         Message, f"SELECT body FROM messages WHERE {_THEIRS} ORDER BY at, rowid", among
     )
@@ -30,7 +30,7 @@ def own_data(store: Store, account: str) -> dict[str, Any]:
         Summary,
         "SELECT body FROM summaries WHERE json_array_length(body, '$.data.accounts') "
         "AND NOT EXISTS (SELECT 1 FROM json_each(body, '$.data.accounts') "
-        "WHERE value NOT IN (SELECT value FROM json_each(?))) ORDER BY at, rowid",
+        f"WHERE value NOT {AMONG}) ORDER BY at, rowid",
         among,
     )
     unasked = "SELECT body FROM replies WHERE body ->> '$.data.recipient' IN "

@@ -1,11 +1,11 @@
 """Her memory a page at a time. A page starts at a row, so a deep one costs what the first does."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, Literal, NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.store import Store
 
 PAGE = 50
@@ -38,15 +38,15 @@ class MemoryPage(TypedDict):
 def memory_page(store: Store, numbers: Sequence[int]) -> MemoryPage:
     """Newest first. One number more than a page holds says that another page follows."""
     rows = store.rows(
-        f"{_SELECT} WHERE number IN (SELECT value FROM json_each(?)) ORDER BY at DESC, number DESC",
-        (json.dumps(numbers[:PAGE]),),
+        f"{_SELECT} WHERE number {AMONG} ORDER BY at DESC, number DESC",
+        (json_array(numbers[:PAGE]),),
     )
     following = rows[-1][-2:] if rows and len(numbers) > PAGE else None
     return {"entries": [_entry(row) for row in rows], "next": following}
 
 
 def memories_named(store: Store, ids: Sequence[str]) -> list[MemoryEntry]:
-    rows = store.rows(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(ids),))
+    rows = store.rows(f"{_SELECT} WHERE id {AMONG}", (json_array(ids),))
     return [_entry(row) for row in sorted(rows, key=lambda row: ids.index(row[0]))]
 
 

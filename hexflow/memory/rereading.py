@@ -1,6 +1,5 @@
 """Plans the events that put today's reading of the stored messages in the place of an older one."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.statements import own_words
 from hexflow.memory.corrections import corrections_in
 from hexflow.memory.folding import fold
@@ -72,8 +72,8 @@ def reread(readings: Readings, person: str, name: str) -> Rereading:
 
 def _messages(readings: Readings, accounts: Collection[str]) -> Iterator[InContext]:
     store, talk = readings.store, ImportedTalk(readings)
-    query = "SELECT id FROM messages WHERE account IN (SELECT value FROM json_each(?))"
-    ids = [id_ for (id_,) in store.rows(f"{query} ORDER BY at, rowid", (json.dumps([*accounts]),))]
+    query = f"SELECT id FROM messages WHERE account {AMONG}"
+    ids = store.column(f"{query} ORDER BY at, rowid", (json_array(accounts),))
     for start in range(0, len(ids), _AT_ONCE):
         for message in store.by_id(Message, "messages", ids[start : start + _AT_ONCE]):
             if message.data.origin == "import":
@@ -99,9 +99,8 @@ def _replacement(store: Store, heard: InContext, old: Told, new: Told) -> Replac
         )
     ]
     right = [each for each in new if _gist(each) not in had]
-    query = "SELECT 1 FROM erased WHERE id IN (SELECT value FROM json_each(?))"
     traces = [unlearned_mark(heard.id), *(each.id for each in right)]
-    is_forgotten = right and store.rows(query, (json.dumps(traces),))
+    is_forgotten = right and store.erased_among(traces)
     return Replacement(wrong, [] if is_forgotten else right)
 
 

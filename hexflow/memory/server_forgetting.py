@@ -1,10 +1,10 @@
 """What goes when a server is forgotten, or one person in it."""
 
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from functools import reduce
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.english.lexicon import EMPTY_WORDS
 from hexflow.language.words import terms, words
 from hexflow.memory.forgetting import ForgetPlan, drawing_on, plan_messages, with_echoes
@@ -18,7 +18,6 @@ from hexflow.schemas.places import place_of
 from hexflow.schemas.servers import Bookmark, HouseRules, Membership, ModeratorAction, ServerRoom
 from hexflow.schemas.talk import OWNER, Message, Reply
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _RECORDS = [
     each.TYPE for each in (Bookmark, HouseRules, Membership, ModeratorAction, ServerRoom, Study)
 ]
@@ -43,9 +42,9 @@ def plan_server(store: Store, server: str) -> ForgetPlan:
     plan, places = _plan(store, server, "")
     if (known := membership(store, server)) and not known.removed:
         return plan
-    query = f"SELECT id FROM commands WHERE key {_AMONG} AND type {_AMONG}"
-    records = _ids(store, query, _json(places), _json(_RECORDS))
-    return replace(plan, commands=[*records, *_ids(store, _NOTICES, server)])
+    query = f"SELECT id FROM commands WHERE key {AMONG} AND type {AMONG}"
+    records = store.column(query, (json_array(places), json_array(_RECORDS)))
+    return replace(plan, commands=[*records, *store.column(_NOTICES, (server,))])
 
 
 def plan_member(store: Store, server: str, account: str) -> ForgetPlan:
@@ -62,8 +61,10 @@ def _plan(store: Store, server: str, account: str) -> tuple[ForgetPlan, set[str]
 
 def _plan_in(store: Store, places: Collection[str], account: str) -> ForgetPlan:
     def there(table: str) -> list[str]:
-        query = f"SELECT id FROM {table} WHERE conversation {_AMONG}"
-        return _ids(store, f"{query} AND (?2 = '' OR {_IS_THEIRS[table]})", _json(places), account)
+        query = f"SELECT id FROM {table} WHERE conversation {AMONG}"
+        return store.column(
+            f"{query} AND (?2 = '' OR {_IS_THEIRS[table]})", (json_array(places), account)
+        )
 
     messages, facts, summaries = there("messages"), there("assertions"), there("summaries")
     replies = store.by_id(Reply, "replies", there("replies"))
@@ -96,15 +97,15 @@ def _closeness(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[
         "AND conversation NOT IN (SELECT value FROM json_each(?2))"
         for table in ("messages", "assertions")
     )
-    query, here = " UNION ALL ".join(elsewhere) + " LIMIT 1", _json(places)
+    query, here = " UNION ALL ".join(elsewhere) + " LIMIT 1", json_array(places)
     strangers = [
         account
         for account in {each.data.account for each in _said(plan)}
         if people.person(account) != OWNER
-        and not store.rows(query, (_json(people.accounts(account)), here))
+        and not store.rows(query, (json_array(people.accounts(account)), here))
     ]
-    query = f"SELECT id FROM mind WHERE account {_AMONG} AND type {_AMONG}"
-    return _ids(store, query, _json(strangers), _json([Bond.TYPE, Habits.TYPE]))
+    query = f"SELECT id FROM mind WHERE account {AMONG} AND type {AMONG}"
+    return store.column(query, (json_array(strangers), json_array([Bond.TYPE, Habits.TYPE])))
 
 
 def _said(plan: ForgetPlan) -> list[Event[Message] | Event[Assertion]]:
@@ -115,11 +116,3 @@ def _substance(text: str) -> set[str]:
     return set(
         terms(word for word in set(words(text)) if len(word) > 2 and word not in EMPTY_WORDS)
     )
-
-
-def _ids(store: Store, query: str, *values: str) -> list[str]:
-    return [id_ for (id_,) in store.rows(query, values)]
-
-
-def _json(values: Collection[str]) -> str:
-    return json.dumps(list(values))

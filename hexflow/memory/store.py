@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from hexflow.errors import HexflowError, StorageError
-from hexflow.home.database import Database
+from hexflow.home.database import AMONG, Database, json_array
 from hexflow.home.settings import Settings
 from hexflow.log.interface import Offsets, Partition, reached
 from hexflow.memory.format import FORMAT
@@ -116,7 +116,7 @@ class Store:
         return [each for (group,) in self.rows(query) for each in json.loads(group)]
 
     def is_removed(self, character: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM erased WHERE id = ?", (removal_mark(character),)))
+        return self.is_erased(removal_mark(character))
 
     def links(self) -> dict[str, str]:
         links = self.rows("SELECT subject, value FROM commands WHERE type = 'link' ORDER BY rowid")
@@ -140,7 +140,7 @@ class Store:
 
     def is_kept_apart(self, account: str) -> bool:
         """Whether a spelling keeps its own account, even with all of its talk erased."""
-        return bool(self.rows("SELECT 1 FROM erased WHERE id = ?", (apart_mark(account),)))
+        return self.is_erased(apart_mark(account))
 
     def consent(self, account: str) -> bool | None:
         rows = self.rows("SELECT agreed FROM consents WHERE account = ?", (account,))
@@ -212,9 +212,12 @@ class Store:
         theirs = [e for e in edits if e.data.source_id.partition("@")[0] in source_ids]
         return self.by_id(Message, "messages", first_ids) + theirs
 
+    def is_erased(self, event_id: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM erased WHERE id = ?", (event_id,)))
+
     def erased_among(self, ids: Collection[str]) -> set[str]:
-        query = "SELECT id FROM erased WHERE id IN (SELECT value FROM json_each(?))"
-        return {id_ for (id_,) in self.rows(query, (json.dumps(list(ids)),))}
+        query = f"SELECT id FROM erased WHERE id {AMONG}"
+        return set(self.column(query, (json_array(ids),)))
 
     def undone_among(self, message_ids: Collection[str]) -> set[str]:
         """Those that went with an undone import. A later one gives them another id."""
@@ -235,8 +238,8 @@ class Store:
         return self.events(
             Reply,
             f"SELECT body FROM replies WHERE id IN (SELECT reply_id FROM {table} "
-            "WHERE message_id IN (SELECT value FROM json_each(?))) ORDER BY rowid",
-            (json.dumps(list(message_ids)),),
+            f"WHERE message_id {AMONG}) ORDER BY rowid",
+            (json_array(message_ids),),
         )
 
     def unreviewed(self, limit: int, *, besides: Collection[str] = ()) -> list[Event[Message]]:
@@ -246,21 +249,21 @@ class Store:
             "SELECT body FROM (SELECT rowid, id, body FROM messages WHERE origin = 'live' "
             "AND keep ORDER BY rowid DESC LIMIT ?) "
             "WHERE id NOT IN (SELECT message_id FROM reviews) "
-            "AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY rowid",
-            (limit, json.dumps(list(besides))),
+            f"AND id NOT {AMONG} ORDER BY rowid",
+            (limit, json_array(besides)),
         )
 
     def unstudied(self, limit: int, *, besides: Collection[str]) -> list[Event[Message]]:
         """Imported messages that the owner wants the language model to read, and it has not."""
-        query = f"SELECT body {_UNSTUDIED} AND id NOT IN (SELECT value FROM json_each(?)) LIMIT ?"
-        return self.events(Message, query, (json.dumps(list(besides)), limit))
+        query = f"SELECT body {_UNSTUDIED} AND id NOT {AMONG} LIMIT ?"
+        return self.events(Message, query, (json_array(besides), limit))
 
     def unstudied_count(self) -> int:
         return int(self.rows(f"SELECT count(*) {_UNSTUDIED}")[0][0])
 
     def by_id(self, payload: type[P], table: str, ids: Collection[str]) -> list[Event[P]]:
-        query = f"SELECT body FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
-        return self.events(payload, f"{query} ORDER BY at, rowid", (json.dumps(list(ids)),))
+        query = f"SELECT body FROM {table} WHERE id {AMONG}"
+        return self.events(payload, f"{query} ORDER BY at, rowid", (json_array(ids),))
 
     def assertions(
         self,
@@ -274,7 +277,7 @@ class Store:
             "SELECT body FROM assertions WHERE account IN (SELECT value FROM json_each(:of)) "
             "AND rowid > :after AND rowid <= :last"
         )
-        parameters = {"of": json.dumps(list(accounts)), "after": after_row, "last": last_row}
+        parameters = {"of": json_array(accounts), "after": after_row, "last": last_row}
         if scope is None:
             return self.events(Assertion, query, parameters)
         return self.events(Assertion, f"{query} AND {Scope.SQL}", parameters | scope.parameters())
@@ -285,6 +288,10 @@ class Store:
         """The events whose bodies a query selects."""
         rows = self.rows(query, parameters)
         return [cast(Event[P], event_from_json(body)) for (body,) in rows]
+
+    def column(self, query: str, parameters: Sequence[object] | dict[str, Any] = ()) -> list[Any]:
+        """The values of a query that selects one column."""
+        return [row[0] for row in self.rows(query, parameters)]
 
     def rows(self, query: str, parameters: Sequence[object] | dict[str, Any] = ()) -> list[Any]:
         with self.database.read() as db:

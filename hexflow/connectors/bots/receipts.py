@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from hexflow.commands.hub import Hub
 from hexflow.errors import StorageError
+from hexflow.home.database import AMONG, json_array
 from hexflow.schemas.control import command_event
 from hexflow.schemas.event import Event
 from hexflow.schemas.takes import Choice
@@ -19,12 +20,11 @@ REMOVED = ""
 CHOICE = "choice"
 """The part whose receipt names a choice that the chat has been made to show."""
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _DELIVERED = (
-    f"SELECT posted FROM deliveries JOIN replies ON replies.id = reply_id WHERE reply_id {_AMONG} "
+    f"SELECT posted FROM deliveries JOIN replies ON replies.id = reply_id WHERE reply_id {AMONG} "
     "AND posted != '[]' ORDER BY replies.rowid LIMIT 1"
 )
-_OF_REPLIES = f"SELECT value, subject FROM commands WHERE +type = ? AND key {_AMONG} ORDER BY rowid"
+_OF_REPLIES = f"SELECT value, subject FROM commands WHERE +type = ? AND key {AMONG} ORDER BY rowid"
 _OF_MESSAGE = "SELECT value, key FROM commands WHERE type = ? AND subject = ?"
 _UNSHOWN = (
     "SELECT value FROM commands AS choice WHERE type = ? AND key LIKE ? || ':%' "
@@ -43,7 +43,7 @@ async def of_takes(hub: Hub, take_ids: Collection[str]) -> dict[str, str]:
     """The message that each part was last posted as."""
     with suppress(StorageError):
         await hub.caught_up(COMMANDS, DELIVERIES)
-    ids = json.dumps(list(take_ids))
+    ids = json_array(take_ids)
     first = await asyncio.to_thread(hub.store.rows, _DELIVERED, (ids,))
     later = await asyncio.to_thread(hub.store.rows, _OF_REPLIES, (Posted.TYPE, ids))
     rows = [*enumerate(json.loads(first[0][0]) if first else ()), *later]

@@ -1,7 +1,6 @@
 """What an edit or a deletion at a chat service does to her memory."""
 
 import asyncio
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
@@ -9,6 +8,7 @@ from datetime import datetime
 from hexflow.character.inner.planning import local
 from hexflow.commands.hub import Hub
 from hexflow.connectors.bots.edited_plans import amended, asks_anew, timed_by
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.english.addressing import without_name
 from hexflow.memory.fact_edits import after_edit
 from hexflow.memory.forgetting import plan_messages
@@ -30,7 +30,7 @@ from hexflow.schemas.topics import (
 )
 
 _EDITED = "@"
-_EXPIRED = "SELECT id FROM erased WHERE expired AND id IN (SELECT value FROM json_each(?))"
+_EXPIRED = f"SELECT id FROM erased WHERE expired AND id {AMONG}"
 _POSTED_AS = (
     "SELECT body FROM replies WHERE id IN (SELECT reply_id FROM deliveries, json_each(posted) "
     "WHERE value IN (SELECT value FROM json_each(?1)) UNION SELECT key FROM commands "
@@ -68,7 +68,7 @@ def is_for_cue(reply: Reply) -> bool:
 async def delete_replies(hub: Hub, conversation: str, source_ids: Collection[str]) -> None:
     """Erase each reply of hers that was posted, wholly or in part, as one of these messages."""
     await hub.caught_up(REPLIES, DELIVERIES, COMMANDS)
-    values = json.dumps(list(source_ids)), conversation
+    values = json_array(source_ids), conversation
     if replies := await asyncio.to_thread(hub.store.events, Reply, _POSTED_AS, values):
         # Its other takes were shown in the same messages.
         causes = [
@@ -83,7 +83,7 @@ async def delete(hub: Hub, conversation: str, source_ids: Collection[str]) -> li
     """Erase these messages in all their versions, with what they caused. Gives their ids."""
     ids = [version.id for version in await versions(hub, conversation, source_ids)]
     # What was learned from a message outlives its expiry.
-    first_ids = json.dumps([derive_id(Message.TYPE, conversation, each) for each in source_ids])
+    first_ids = json_array([derive_id(Message.TYPE, conversation, each) for each in source_ids])
     ids += [id_ for (id_,) in await asyncio.to_thread(hub.store.rows, _EXPIRED, (first_ids,))]
     if ids:
         await hub.erase(await _erasure(hub, ids))

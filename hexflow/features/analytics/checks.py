@@ -55,7 +55,7 @@ def run_checks(tables: Tables, store: Store, docs: Path | None = None) -> list[C
     source, verdicts = context.data_sources.add_pandas("hexflow"), []
     known = _Known(
         *(
-            pl.Series([id_ for (id_,) in store.rows(query)], dtype=pl.String).implode()
+            pl.Series(store.column(query), dtype=pl.String).implode()
             for query in (
                 "SELECT id FROM erased",
                 "SELECT id FROM erased WHERE expired",

@@ -1,7 +1,6 @@
 """Reads the tables from the store by the month. Stories and what lacks consent stay out."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import Any, cast
 import polars as pl
 
 from hexflow.features.analytics.tables import TABLES, TIME, WORDS, Tables
-from hexflow.home.database import Connection
+from hexflow.home.database import AMONG, Connection, json_array
 from hexflow.memory.audiences import character_in, in_story
 from hexflow.memory.folding import fold
 from hexflow.memory.store import Store
@@ -143,9 +142,9 @@ def _load(db: Connection, table: str, rowids: str) -> pl.DataFrame:
     query, wanted = _QUERIES[table], sorted(map(int, rowids.split(",")))
     select = (
         f"SELECT t.id, {query.at}, {query.columns} FROM {query.source} {query.join} "
-        "WHERE t.rowid IN (SELECT value FROM json_each(?))"
+        f"WHERE t.rowid {AMONG}"
     )
-    batches = (json.dumps(wanted[at : at + _BATCH]) for at in range(0, len(wanted), _BATCH))
+    batches = (json_array(wanted[at : at + _BATCH]) for at in range(0, len(wanted), _BATCH))
     frames = [_typed(table, db.execute(select, (batch,)).fetchall()) for batch in batches]
     return pl.concat(frames).sort("time", maintain_order=True)
 
@@ -174,9 +173,9 @@ def _facts(store: Store, db: Connection) -> pl.DataFrame:
     for account, audience, rowid in db.execute("SELECT account, audience, rowid FROM assertions"):
         circle = people.circle(place_of(audience).character)
         rowids[people.person(account), min(circle)].append(rowid)
-    query = "SELECT id, body FROM assertions WHERE rowid IN (SELECT value FROM json_each(?))"
+    query = f"SELECT id, body FROM assertions WHERE rowid {AMONG}"
     for (person, _), own in sorted(rowids.items()):
-        bodies = db.execute(query, (json.dumps(own),))
+        bodies = db.execute(query, (json_array(own),))
         told = {id_: cast(Event[Assertion], event_from_json(body)) for id_, body in bodies}
         for fact in fold(told.values()):
             first = told[fact.id].data

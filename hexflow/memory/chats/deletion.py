@@ -1,8 +1,8 @@
 """What goes when a message or a chat is deleted."""
 
-import json
 from dataclasses import replace
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.listing import Chat
 from hexflow.memory.forgetting import ForgetPlan, drawing_on, plan_messages, with_echoes
 from hexflow.memory.store import Store
@@ -21,8 +21,8 @@ def plan_chat(store: Store, chat: Chat) -> ForgetPlan:
     """All that was said in it, what came of that, and its titles and greetings."""
 
     def ids(table: str, column: str = "conversation") -> list[str]:
-        query = f"SELECT id FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))"
-        return [id_ for (id_,) in store.rows(query, (json.dumps(chat.conversations),))]
+        query = f"SELECT id FROM {table} WHERE {column} {AMONG}"
+        return store.column(query, (json_array(chat.conversations),))
 
     messages, facts, summaries = ids("messages"), ids("assertions"), ids("summaries")
     said = {*ids("replies"), *drawing_on(store, [*messages, *facts, *summaries])}
@@ -38,8 +38,8 @@ def plan_chat(store: Store, chat: Chat) -> ForgetPlan:
     inner = [*ids("actions"), *(ids("mind", "audience") if chat.place.is_story else ())]
     # A main chat's id is also its person's audience, and may be the key of their settings.
     query = (
-        "SELECT id FROM commands WHERE key IN (SELECT value FROM json_each(?)) "
+        f"SELECT id FROM commands WHERE key {AMONG} "
         "AND (type GLOB 'chat*' OR type IN ('retry', 'choice', 'stop', 'study'))"
     )
-    commands = [id_ for (id_,) in store.rows(query, (json.dumps(chat.conversations),))]
+    commands = store.column(query, (json_array(chat.conversations),))
     return replace(plan, commands=commands, inner=inner)

@@ -1,9 +1,9 @@
 """Which talk a chat is made of: its own, and what it inherits as a branch or from an import."""
 
-import json
 from dataclasses import dataclass
 from math import inf
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.store import Store
 from hexflow.schemas.actions import Description
 from hexflow.schemas.chats import IMPORTED, Begun, Inherited
@@ -54,10 +54,8 @@ def left_behind(store: Store, conversation: str) -> frozenset[str]:
         if each.before
         for (id_,) in store.rows(query, (each.conversation, each.until, each.row, _MOST_LEFT))
     ]
-    query = (
-        "SELECT id FROM actions WHERE message_id IN (SELECT value FROM json_each(?)) AND type = ?"
-    )
-    described = store.rows(query, (json.dumps(messages), Description.TYPE)) if messages else ()
+    query = f"SELECT id FROM actions WHERE message_id {AMONG} AND type = ?"
+    described = store.rows(query, (json_array(messages), Description.TYPE)) if messages else ()
     return frozenset([*messages, *(id_ for (id_,) in described)])
 
 

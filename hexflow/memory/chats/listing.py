@@ -1,10 +1,10 @@
 """The chats that a home has."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from hexflow.home.database import json_array
 from hexflow.memory.chats.tables import is_chat
 from hexflow.memory.persona.characters import Characters
 from hexflow.memory.store import Store
@@ -71,7 +71,7 @@ def all_chats(store: Store, characters: Characters) -> list[Chat]:
     begun = {key: rest for key, *rest in store.rows(query, (Begun.TYPE,))}
     carried_on = {parent for *_, parent in begun.values() if parent.startswith(IMPORTED)}
     ids = ({*sizes, *begun, *titles}) - carried_on
-    first_words = dict(store.rows(_FIRST_MESSAGES, (json.dumps(list(ids - titles.keys())),)))
+    first_words = dict(store.rows(_FIRST_MESSAGES, (json_array(ids - titles.keys()),)))
     names = characters.names()
 
     def chat(id_: str) -> Chat:

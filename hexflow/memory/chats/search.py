@@ -1,9 +1,9 @@
 """Finds chats by their titles, and by the words of their messages and of the takes that count."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.language.words import digest, terms, words
 from hexflow.memory.chats.listing import Chat
 from hexflow.memory.store import Store
@@ -24,10 +24,10 @@ _IN_REPLIES = (
     "ON number = reply_words.rowid WHERE counts "
     "AND reply_words.rowid > ? AND reply_words.rowid <= ? GROUP BY 1"
 )
-_MESSAGES = "SELECT number, id, text FROM memories WHERE number IN (SELECT value FROM json_each(?))"
+_MESSAGES = f"SELECT number, id, text FROM memories WHERE number {AMONG}"
 _REPLIES = (
     "SELECT number, id, body ->> '$.data.text' FROM reply_numbers JOIN replies USING (id) "
-    "WHERE number IN (SELECT value FROM json_each(?))"
+    f"WHERE number {AMONG}"
 )
 
 
@@ -57,7 +57,7 @@ def search_chats(store: Store, chats: Sequence[Chat], query: str) -> list[Found]
     lines: dict[str, Found] = {}
     for numbers, lookup in ((hers, _REPLIES), (theirs, _MESSAGES)):
         chat_of = {numbers[id_]: c for c in found for id_ in c.conversations if id_ in numbers}
-        for number, line_id, text in store.rows(lookup, (json.dumps(list(chat_of)),)):
+        for number, line_id, text in store.rows(lookup, (json_array(chat_of),)):
             lines[chat_of[number].id] = Found(chat_of[number], line_id, _excerpt(text, wanted))
     return [lines.get(chat.id) or Found(chat) for chat in found]
 

@@ -1,11 +1,11 @@
 """A chat's talk, inherited talk included: a page at a time to show, or its end for her window."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import inf
 
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.greetings import as_reply, counting_among, greetings_in
 from hexflow.memory.chats.lineage import Stretch, lineage
 from hexflow.memory.paging import PAGE, Cursor
@@ -47,8 +47,8 @@ def talk_page(store: Store, conversation: str, before: Cursor | None, size: int 
         placed += [((r.time.timestamp(), inf), r) for r in _unasked(store, each, *span)]
     lines = [line for _, line in sorted(placed, key=lambda pair: pair[0])]
 
-    query = "SELECT reply_id FROM answers WHERE message_id IN (SELECT value FROM json_each(?))"
-    counting = {id_ for (id_,) in store.rows(query, (json.dumps(list(places)),)) if id_}
+    query = f"SELECT reply_id FROM answers WHERE message_id {AMONG}"
+    counting = {id_ for (id_,) in store.rows(query, (json_array(places),)) if id_}
     counting |= {
         line.id
         for line in lines

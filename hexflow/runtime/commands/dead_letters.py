@@ -68,7 +68,7 @@ def _letters(engine: Engine) -> list[Event[DeadLetter]]:
 
 async def _run_again(engine: Engine, letter: Event[DeadLetter]) -> None:
     step, learning = letter.data.step, Learning(engine.readings)
-    if engine.store.rows("SELECT 1 FROM erased WHERE id = ?", letter.caused_by):
+    if engine.store.erased_among(letter.caused_by):
         return
     messages = engine.store.by_id(Message, "messages", letter.caused_by)
     if step in _ELSEWHERE or not messages:

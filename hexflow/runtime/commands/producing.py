@@ -1,7 +1,6 @@
 """Takes in events from outside, so that none doubles, undoes an erasure or reaches anyone."""
 
 import asyncio
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -14,6 +13,7 @@ from hexflow.commands.context import AnyEvent
 from hexflow.commands.declaration import Who, command
 from hexflow.errors import UsageError
 from hexflow.flows.plugins.topics import check_produced
+from hexflow.home.database import AMONG, json_array
 from hexflow.memory.fingerprints import likeness
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.actions import Scheduled
@@ -65,8 +65,8 @@ def _sift(engine: Engine, events: Sequence[Event[Payload]]) -> Iterator[tuple[Fa
     ids = {id_ for event in events for id_ in _ids_of(event)}
     held = {event.id: event for event in log.find(ids)}
     marks = {mark for event in events for mark in (*_marks_of(event), *_sources_of(event))}
-    query = "SELECT id, expired FROM erased WHERE id IN (SELECT value FROM json_each(?))"
-    erased: dict[str, bool] = dict(store.rows(query, (json.dumps([*ids, *marks]),)))
+    query = f"SELECT id, expired FROM erased WHERE id {AMONG}"
+    erased: dict[str, bool] = dict(store.rows(query, (json_array([*ids, *marks]),)))
     erased |= dict.fromkeys(log.known(ids) - held.keys() - erased.keys(), False)
     for event in events:
         twins = [held[id_] for id_ in _ids_of(event) if id_ in held]

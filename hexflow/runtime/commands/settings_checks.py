@@ -71,7 +71,7 @@ def _owners_accounts(settings: Settings) -> dict[str, str]:
 def _check_is_nobody_else(engine: Engine, setting: str, account: str) -> None:
     household = Household(engine.store)
     people = household.people
-    spoken = [each for (each,) in engine.store.rows("SELECT account FROM names")]
+    spoken = engine.store.column("SELECT account FROM names")
     for known in (*household.roles, *people.links, *spoken):
         if account_key(known) != account_key(account) or people.person(known) == OWNER:
             continue

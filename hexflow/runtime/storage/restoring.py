@@ -177,7 +177,7 @@ def _stored_choices(home: Home, key: bytes) -> tuple[list[Event[Payload]], bool]
 def _choices_in(store: Store) -> list[Event[Payload]]:
     erased = store.rows("SELECT id, expired FROM erased")
     settled = "SELECT message_id FROM answers WHERE reply_id IN (SELECT id FROM erased)"
-    answered = tuple(id_ for (id_,) in store.rows(f"{settled} OR reply_id IS NULL"))
+    answered = tuple(store.column(f"{settled} OR reply_id IS NULL"))
     choices: list[Payload] = [
         Erasure(ids=tuple(i for i, e in erased if e == expired), answered=answered, expired=expired)
         for expired in (True, False)

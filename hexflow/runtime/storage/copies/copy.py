@@ -15,7 +15,14 @@ from pathlib import Path
 import sqlcipher3
 
 from hexflow.errors import StorageError
-from hexflow.home.database import Connection, NewerFormat, connect, remove_database
+from hexflow.home.database import (
+    AMONG,
+    Connection,
+    NewerFormat,
+    connect,
+    json_array,
+    remove_database,
+)
 from hexflow.home.files import put_in_place
 from hexflow.home.settings import Settings
 from hexflow.memory.store import Store
@@ -25,7 +32,6 @@ from hexflow.schemas.event import Event, Payload
 from hexflow.schemas.topics import UnreadableEvent, event_from_json, topic_of
 from hexflow.sinks.erasure import apply_erasure
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 MADE_IN = "home"
 """Among a backup's files, the one that holds the path of the home that made it."""
 _TABLES_OF_EVENTS = (
@@ -78,8 +84,8 @@ class Copy:
         """Those of them that it holds and that can be read, in the order in which they came."""
         with self._opened(self.path, frozen=True) as db:
             for table in _tables_of_events(db):
-                query = f"SELECT body FROM {table} WHERE id {_AMONG} AND body NOT NULL"
-                for (body,) in db.execute(f"{query} ORDER BY rowid", _listed(ids)):
+                query = f"SELECT body FROM {table} WHERE id {AMONG} AND body NOT NULL"
+                for (body,) in db.execute(f"{query} ORDER BY rowid", (json_array(ids),)):
                     with suppress(UnreadableEvent):
                         yield event_from_json(body)
 
@@ -88,9 +94,11 @@ class Copy:
     ) -> None:
         """Take events out, if it holds any. A log `gains` some events for those that it loses."""
         with self._opened(self.path, frozen=True) as db:
-            query = "SELECT id FROM {} WHERE id " + _AMONG + " AND body NOT NULL"
+            query = "SELECT id FROM {} WHERE id " + AMONG + " AND body NOT NULL"
             held = {
-                table: [event_id for (event_id,) in db.execute(query.format(table), _listed(ids))]
+                table: [
+                    event_id for (event_id,) in db.execute(query.format(table), (json_array(ids),))
+                ]
                 for table in _tables_of_events(db)
             }
         removed = self._files_of_removed(ids)
@@ -100,7 +108,7 @@ class Copy:
             with self._rewritten() as draft:
                 if removed:
                     with self._opened(draft) as db:
-                        db.execute(f"DELETE FROM files WHERE name {_AMONG}", _listed(removed))
+                        db.execute(f"DELETE FROM files WHERE name {AMONG}", (json_array(removed),))
                 if "messages" in held:
                     self._drop_from_store(draft, held, ids)
                 else:
@@ -124,7 +132,7 @@ class Copy:
         with self._opened(draft) as db:
             db.execute("BEGIN")
             for table, ids in held.items():
-                db.execute(f"UPDATE {table} SET body = NULL WHERE id {_AMONG}", _listed(ids))
+                db.execute(f"UPDATE {table} SET body = NULL WHERE id {AMONG}", (json_array(ids),))
             if is_embedded:
                 db.executemany(
                     "INSERT OR IGNORE INTO events (id, topic, body) VALUES (?, ?, ?)",
@@ -140,7 +148,7 @@ class Copy:
         # The ids name all that must go, so talk takes nothing along that was learned from it.
         talk = (*held.pop("messages"), *held.pop("replies"))
         with closing(Store(draft, self.key, Settings())) as store:
-            commands = store.rows(f"SELECT id FROM commands WHERE id {_AMONG}", _listed(ids))
+            commands = store.rows(f"SELECT id FROM commands WHERE id {AMONG}", (json_array(ids),))
             rest = [event_id for some in (*held.values(), *commands) for event_id in some]
             with store.database.write() as db:
                 for erasure in (Erasure(ids=talk, expired=True), Erasure(ids=tuple(rest))):
@@ -173,7 +181,3 @@ class Copy:
 
 def _tables_of_events(db: Connection) -> list[str]:
     return [name for (name,) in db.execute(_TABLES_OF_EVENTS)]
-
-
-def _listed(ids: Collection[str]) -> tuple[str]:
-    return (json.dumps(list(ids)),)

@@ -5,7 +5,6 @@ takes what came of them, just as in her memory.
 """
 
 import itertools
-import json
 import secrets
 import tempfile
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from hexflow.errors import StorageError
+from hexflow.home.database import AMONG, json_array
 from hexflow.home.key import KEY_BYTES
 from hexflow.log.interface import Log
 from hexflow.memory.store import Store
@@ -68,8 +68,8 @@ class Strays:
 
     def _follow_erasures(self, outlived: set[str]) -> None:
         rows = self._store.rows(
-            "SELECT id, expired FROM erased WHERE id IN (SELECT value FROM json_each(?))",
-            (json.dumps(list(self._named)),),
+            f"SELECT id, expired FROM erased WHERE id {AMONG}",
+            (json_array(self._named),),
         )
         expired = {event_id for event_id, is_expired in rows if is_expired}
         gone = {event_id for event_id, is_expired in rows if not is_expired}
