@@ -77,7 +77,7 @@ def _step(step: dict[str, Any]) -> Branch | None:
             tools = ", ".join(step["tools"]) or "no tool"
             return f"planned: {step['action']} ({tools})", [(each, []) for each in step["steps"]]
         case "task.act":
-            thought: list[Branch] = [(step["thought"], [])] * bool(step["thought"])
+            thought: list[Branch] = [(step["thought"], [])] if step["thought"] else []
             return f"round {step['round']}: {step['tool']} {step['arguments']}", thought
         case "task.outcome":
             verb = "asked" if step["awaits_a_yes"] else "failed" if step["failed"] else "gave"

@@ -108,7 +108,7 @@ def _new_pin(*, from_variable: bool) -> str:
     if not sys.stdin.isatty() and (line := sys.stdin.readline().rstrip("\r\n")):
         return line
     if not has_terminal():
-        variable = f", or in {PIN_VARIABLE}" * from_variable
+        variable = f", or in {PIN_VARIABLE}" if from_variable else ""
         raise UsageError(
             f"This needs a new PIN for the owner. Give it on standard input{variable}."
         )

@@ -89,7 +89,8 @@ def _model(home: "Home") -> None:
     llm = home.settings().llm
     print("She can run a model of her own, or use an OpenAI-compatible server.")
     for offer in offers():
-        marks = " (recommended)" * offer.recommended + " (downloaded)" * offer.cached
+        marks = " (recommended)" if offer.recommended else ""
+        marks += " (downloaded)" if offer.cached else ""
         size = size_text(offer.model.download_size)
         print(f"  {offer.model.name:<14}{size:>7}  {offer.model.about}{marks}")
     choice = _answer(
@@ -107,7 +108,7 @@ def _server(home: "Home") -> None:
 
     llm = home.settings().llm
     address = _answer(
-        "Its address, such as http://127.0.0.1:8000/v1", "as now" * bool(llm.base_url)
+        "Its address, such as http://127.0.0.1:8000/v1", "as now" if llm.base_url else ""
     )
     name = _answer("The model's name there, or `first`", (llm.base_url and llm.model) or "first")
     changes: dict[str, object] = {"llm.model": None if name == "first" else name}
@@ -172,7 +173,7 @@ def _telegram(home: "Home") -> None:
 
 def _answer(question: str, default: str) -> str:
     try:
-        return input(f"{question}{f' [{default}]' * bool(default)}: ").strip() or default
+        return input(f"{question} [{default}]: " if default else f"{question}: ").strip() or default
     except EOFError:
         print("\nThe input ended. What was answered is saved.")
         raise typer.Exit from None

@@ -45,7 +45,8 @@ class _Flagger:
         found = offences_in(text, rules)
         if is_new and rules.repeats and (same := " ".join(text.casefold().split())):
             times = self._said.add((guild.id, author.id, hash(same)))
-            found += [f"the same message {times} times in a minute"] * (times >= rules.repeats)
+            if times >= rules.repeats:
+                found.append(f"the same message {times} times in a minute")
         self._session.tasks.start(self._judge(int(rules.flags_in), guild.id, message, text, found))
 
     async def _judge(

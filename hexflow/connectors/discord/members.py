@@ -119,7 +119,8 @@ class _Noticer:
         roles = [r for r, at in news.roles.items() if at > since and guild in (None, r.guild)]
         tells_game = bool(news.game) and guild is None and not news.is_game_told
         things = [f'has just been given the role "{role.name}"' for role in roles[-3:]]
-        things += [f'is playing "{news.game}"'] * tells_game
+        if tells_game:
+            things.append(f'is playing "{news.game}"')
         if things:
             cause = event_id_of(message.channel.id, message.id)
             noticed = Noticed(text=f"{message.author.display_name} {' and '.join(things)}")

@@ -59,7 +59,8 @@ class Poller:
             (number for number, task in self._unconfirmed.items() if not task.done()),
             default=max(self._unconfirmed) + 1 if self._unconfirmed else None,
         )
-        request = _GetUpdates(offset=offset, timeout=_LONG_POLL * wait, allowed_updates=[*_KINDS])
+        timeout = _LONG_POLL if wait else 0
+        request = _GetUpdates(offset=offset, timeout=timeout, allowed_updates=[*_KINDS])
         updates = await self._bot(request, request_timeout=_LONG_POLL + 15)
         self._unconfirmed = {n: t for n, t in self._unconfirmed.items() if n >= (offset or 0)}
         for fields in updates:

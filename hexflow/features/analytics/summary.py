@@ -46,7 +46,7 @@ def summary(questions: Questions) -> dict[str, Any]:
 def records(frame: pl.DataFrame, zone: str, *, exact: bool = False) -> list[dict[str, Any]]:
     """Rows for JSON, with times in ISO 8601 and the owner's zone."""
     zoned = [n for n, kind in frame.schema.items() if getattr(kind, "time_zone", None)]
-    form = f"%Y-%m-%dT%H:%M:%S{'%.f' * exact}%:z"
+    form = "%Y-%m-%dT%H:%M:%S%.f%:z" if exact else "%Y-%m-%dT%H:%M:%S%:z"
     plain = frame.with_columns(
         *(col(name).dt.convert_time_zone(zone).dt.strftime(form) for name in zoned),
         col(pl.Binary).bin.encode("hex"),

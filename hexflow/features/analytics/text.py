@@ -34,7 +34,7 @@ def sections(summary: dict[str, Any]) -> Iterator[tuple[str, Rows]]:
                 "day": day,
                 "0     6     12    18": spark([counts.get((n, h)) for h in range(24)], 0, busiest),
             }
-            for n, day in enumerate(_DAYS * bool(counts), start=1)
+            for n, day in enumerate(_DAYS if counts else (), start=1)
         ],
     )
     periods = summary["periods"][-_WIDEST_SPARK:]
@@ -44,7 +44,7 @@ def sections(summary: dict[str, Any]) -> Iterator[tuple[str, Rows]]:
             list(_trends(summary, periods)),
         )
     yield "Emotions", summary["emotions"][:_SHOWN]
-    yield "Conversations", [summary["sessions"]] * bool(summary["sessions"]["count"])
+    yield "Conversations", [summary["sessions"]] if summary["sessions"]["count"] else []
     recalled = [
         {key: row[key] for key in ("recalls", "user", "text")} for row in summary["most_recalled"]
     ]

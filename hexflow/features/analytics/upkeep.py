@@ -107,7 +107,7 @@ def _related(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
     sharing: dict[str, list[int]] = defaultdict(list)
     for place, fact in enumerate(facts):
         words = content_stems(fact.value)
-        for word in {*words, *(["meat"] * bool(words & (_MEAT | _MEATLESS)))}:
+        for word in {*words, "meat"} if words & (_MEAT | _MEATLESS) else words:
             sharing[word].append(place)
     pairs = {pair for places in sharing.values() for pair in combinations(places, 2)}
     return ((facts[first], facts[second]) for first, second in sorted(pairs))

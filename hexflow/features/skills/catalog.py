@@ -76,7 +76,7 @@ def snapshot_after(changes: Iterable[SkillChange]) -> Snapshot:
         elif action in ("switched on", "switched off"):
             skills[name] = Skill(name, skill.versions, is_on=action == "switched on")
         elif action in ("failed", "recovered"):
-            skills[name] = replace(skill, failures=(skill.failures + 1) * (action == "failed"))
+            skills[name] = replace(skill, failures=skill.failures + 1 if action == "failed" else 0)
     return snapshot
 
 

@@ -113,7 +113,8 @@ def _faults(node: ast.AST, bound: set[str]) -> Iterator[str]:
             if name in _BARRED:
                 yield f"a skill cannot use `{name}`. To keep something, call store_set(key, value)"
             elif name not in POWERS and not hasattr(builtins, name):
-                yield f"`{name}` is not defined" + f". Add `import {name}`" * (name in MODULES)
+                hint = f". Add `import {name}`" if name in MODULES else ""
+                yield f"`{name}` is not defined{hint}"
 
 
 def _no_module(name: str) -> str:

@@ -86,7 +86,8 @@ class SkillInstaller:
         for test in () if problems else shape.tests:
             failure = self._tried(name, source, shape, f"{test}()")
             results.append(f"{test} {failure or 'passed'}.")
-            problems += results[-1:] * bool(failure)
+            if failure:
+                problems.append(results[-1])
         return self._proposal(name, source, problems, results, "owner")
 
     def propose(

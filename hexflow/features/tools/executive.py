@@ -119,7 +119,8 @@ class Executive:
         except TimeoutError:
             call.findings.notes.append("You ran out of time. Say what you have so far.")
         except (ContextOverflow, ModelDown, ModelRefused):
-            call.findings.notes += [_UNDONE] * (not task.rounds)
+            if not task.rounds:
+                call.findings.notes.append(_UNDONE)
         return _concluded(task, call)
 
     async def _plan(self, task: Task, request: str, tools: Sequence[Tool]) -> TaskPlan:

@@ -84,7 +84,9 @@ def act_schema(offers: Sequence[ShownTool], *, may_answer: bool) -> dict[str, An
         closed_object(thought=thought, tool={"const": offer.name}, arguments=offer.parameters)
         for offer in offers
     ]
-    return {"anyOf": uses + [closed_object(thought=thought, tool={"const": ANSWER})] * may_answer}
+    if may_answer:
+        uses.append(closed_object(thought=thought, tool={"const": ANSWER}))
+    return {"anyOf": uses}
 
 
 def act_in(answer: object, place: Mapping[str, str], number: int) -> Act | None:

@@ -93,7 +93,8 @@ class Senses:
         presence, face = self._seen.get("presence"), self._seen.get("expression")
         if face and presence and presence.data.value == "arrived" and span < SILENT_AFTER:
             self._watched += span
-            self._watched_negative += span * (face.data.value == "negative")
+            if face.data.value == "negative":
+                self._watched_negative += span
 
     def _is_telling(self, face: Observation) -> bool:
         if face.value != "negative":

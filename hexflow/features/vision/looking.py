@@ -63,7 +63,8 @@ async def look_if_asked(store: Store, log: Log, call: Call) -> None:
     if seen.jpeg and not may_show_pictures(store.settings):
         seen = Seen(problem="your model may not be shown pictures")
     call.findings.sights.append(seen_line(sense, seen))
-    call.findings.pictures += (seen.jpeg,) * bool(seen.jpeg)
+    if seen.jpeg:
+        call.findings.pictures += (seen.jpeg,)
 
 
 async def _seen(log: Log, call: Call, look: Event[Look]) -> Seen:

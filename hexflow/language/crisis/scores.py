@@ -69,7 +69,7 @@ def chances(name: str, said: str, vector: Floats) -> dict[str, float]:
 
 def sign_features(said: str) -> Floats:
     found = frozenset[str]().union(*(signs_in(said, language) for language in languages()))
-    return np.array([_SIGN_WEIGHT * (kind in found) for kind in kinds_of_sign()], np.float32)
+    return np.array([_SIGN_WEIGHT if kind in found else 0 for kind in kinds_of_sign()], np.float32)
 
 
 def passages(said: str) -> list[str]:

@@ -82,7 +82,7 @@ def check(
         if as_json:
             print_json(vars(verdict) | {"passed": not verdict.rows})
         elif verdict.rows:
-            more = f" and {len(verdict.rows) - _NAMED:,} more" * (len(verdict.rows) > _NAMED)
+            more = f" and {len(verdict.rows) - _NAMED:,} more" if len(verdict.rows) > _NAMED else ""
             named = ", ".join(verdict.rows[:_NAMED])
             print(one_line(f"FAILED {verdict.table}, {verdict.check}: {named}{more}"))
     failed = sum(bool(verdict.rows) for verdict in verdicts)

@@ -104,6 +104,6 @@ def print_table(
 def _cell(value: object) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         # A smaller number may be a year.
-        return format(value, "," * (abs(value) >= 10_000)).removesuffix(".0")
+        return format(value, "," if abs(value) >= 10_000 else "").removesuffix(".0")
     text = "" if value is None else one_line(str(value))
     return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"

@@ -45,7 +45,8 @@ async def inquire(
             is_late = True
     pages = list({page.url: page for _, page in sorted(reading.pages.items())}.values())
     if not pages:
-        why = "; ".join(dict.fromkeys(["time ran out"] * is_late + reading.problems))
+        problems = ["time ran out", *reading.problems] if is_late else reading.problems
+        why = "; ".join(dict.fromkeys(problems))
         raise HexflowError(f"No page was read: {why or 'the search found nothing'}.")
     question = _ADDRESS.sub("", query)
     passages = await asyncio.to_thread(
@@ -53,7 +54,7 @@ async def inquire(
     )
     if not passages:
         return Result("The pages that were read say nothing about it.")
-    lead = "Time ran out, so this is only part. " * is_late
+    lead = "Time ran out, so this is only part. " if is_late else ""
     if given and reading.problems:
         lead += f"Not every page was read: {reading.problems[0]}. "
     quoted = (f"[{each.page.site}] {each.text}" for each in passages)

@@ -47,8 +47,9 @@ def _refusal(settings: ResearchSettings, asker: Asker) -> str:
     if asker.for_child:
         return "I don't go on the web here, so I can't look that up. A grown-up could help you."
     if not settings.enabled:
-        how = " Set `research.enabled = true` in config.toml and restart me." * asker.is_owner
-        return f"I can't look that up: research is switched off.{how}"
+        off = "I can't look that up: research is switched off."
+        how = "Set `research.enabled = true` in config.toml and restart me."
+        return f"{off} {how}" if asker.is_owner else off
     if settings.who == "owner" and not asker.is_owner:
         return "I can't look that up: I only go on the web for my owner."
     if not all(map(find_spec, ("ddgs", "playwright", "protego", "trafilatura"))):

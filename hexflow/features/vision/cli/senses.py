@@ -90,7 +90,7 @@ def _in_words(state: dict[str, Any]) -> str:
     if not state["on"]:
         return "off"
     if state["trouble"]:
-        return f"on{', live' * state['live']}. {one_line(state['trouble'])}"
+        return f"on{', live' if state['live'] else ''}. {one_line(state['trouble'])}"
     if state["live"]:
         return "on, live"
     if state["here"]:
