@@ -206,7 +206,7 @@ def _tells(made: mind.Plan, split: FactSplit) -> bool:
     if made.kind == "birthday":
         return any(fact.slot == "birthday" for fact in gone)
     values = (word for fact in gone for word in _content(wording_of(fact).value))
-    return not set(terms(values)).isdisjoint(terms(_content(made.text)))
+    return not content_terms(made.text).isdisjoint(terms(values))
 
 
 def with_echoes(store: Store, plan: ForgetPlan) -> ForgetPlan:
@@ -233,6 +233,18 @@ def with_echoes(store: Store, plan: ForgetPlan) -> ForgetPlan:
     return _with_answers(store, replace(plan, replies=replies))
 
 
+def echoes_of_facts(store: Store, plan: ForgetPlan) -> list[Event[Reply]]:
+    """Her later echoes of the messages that taught a fact.
+
+    Among all the words of a long chat or a server, many would be taken for echoes.
+    """
+    sources = {cause for fact in plan.facts for cause in fact.caused_by}
+    if not (teaching := [message for message in plan.messages if message.id in sources]):
+        return []
+    echoes = with_echoes(store, ForgetPlan(teaching, facts=plan.facts)).replies
+    return [reply for reply in echoes if reply.time >= teaching[0].time]
+
+
 def _where_known(store: Store, messages: Sequence[Event[Message]]) -> set[str]:
     """Their own conversations, and the private ones in which they could be recalled."""
     people, audiences = store.people(), set[str]()
@@ -256,14 +268,14 @@ def drawing_on(store: Store, memory_ids: Collection[str]) -> list[str]:
     return [
         id_
         for id_, reply, place, memory in rows
-        if place == 0 or set(terms(_content(reply))).intersection(terms(_content(memory)))
+        if place == 0 or content_terms(reply) & content_terms(memory)
     ]
 
 
 def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> ForgetPlan:
     """All that holds some words; with `of`, only that person's, and her echoes of it."""
     accounts = None if of is None else store.people().accounts(of)
-    plans = (_plan_words(each, holds, accounts) for each in _with_copies(store))
+    plans = (_plan_words(each, holds, accounts) for each in with_copies(store))
     return reduce(ForgetPlan.joined, plans)
 
 
@@ -334,7 +346,7 @@ def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) 
 def plan_person(store: Store, person: str) -> ForgetPlan:
     """All that someone said, and her echoes of it."""
     accounts, is_young = store.people().accounts(person), Household(store).is_young(person)
-    plans = (_plan_person(each, accounts, is_young=is_young) for each in _with_copies(store))
+    plans = (_plan_person(each, accounts, is_young=is_young) for each in with_copies(store))
     return reduce(ForgetPlan.joined, plans)
 
 
@@ -375,7 +387,7 @@ def _plan_person(store: Store, accounts: Collection[str], *, is_young: bool) -> 
 
 def plan_character(store: Store, character: str) -> ForgetPlan:
     """All that she was told, said and thought, and others' replies that drew on it."""
-    plans = (_plan_character(each, character) for each in _with_copies(store))
+    plans = (_plan_character(each, character) for each in with_copies(store))
     return reduce(ForgetPlan.joined, plans)
 
 
@@ -430,7 +442,7 @@ def plan_messages(
     )
 
 
-def _with_copies(store: Store) -> list[Store]:
+def with_copies(store: Store) -> list[Store]:
     """Talk that a restore took back is in her backups alone."""
     return [store, *filter(None, [store.only_in_copies()])]
 
@@ -442,6 +454,10 @@ def _assertions(store: Store, column: str, among: Iterable[str]) -> list[Event[A
 
 def _content(text: str) -> list[str]:
     return [word for word in words(text) if len(word) > 2 and word not in EMPTY_WORDS]
+
+
+def content_terms(text: str) -> set[str]:
+    return set(terms(set(_content(text))))
 
 
 def _distinctive_words(text: str) -> list[str]:

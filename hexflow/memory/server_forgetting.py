@@ -5,9 +5,14 @@ from dataclasses import replace
 from functools import reduce
 
 from hexflow.home.database import AMONG, json_array
-from hexflow.language.english.lexicon import EMPTY_WORDS
-from hexflow.language.words import terms, words
-from hexflow.memory.forgetting import ForgetPlan, drawing_on, plan_messages, with_echoes
+from hexflow.memory.forgetting import (
+    ForgetPlan,
+    content_terms,
+    drawing_on,
+    echoes_of_facts,
+    plan_messages,
+    with_copies,
+)
 from hexflow.memory.servers import membership, rooms
 from hexflow.memory.store import Store
 from hexflow.schemas.control import Study
@@ -53,8 +58,7 @@ def plan_member(store: Store, server: str, account: str) -> ForgetPlan:
 
 
 def _plan(store: Store, server: str, account: str) -> tuple[ForgetPlan, set[str]]:
-    # Talk that a restore took back is in her backups alone.
-    stores = [store, *filter(None, [store.only_in_copies()])]
+    stores = with_copies(store)
     places = {server, *(r for each in stores for r, its in rooms(each).items() if its == server)}
     return reduce(ForgetPlan.joined, (_plan_in(each, places, account) for each in stores)), places
 
@@ -80,13 +84,9 @@ def _echoes(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[Eve
     said = _said(plan)
     drew = drawing_on(store, [*(each.id for each in said), *plan.summaries])
     found = store.by_id(Reply, "replies", drew)
-    # Among all the words of a server, many would be taken for echoes in her other replies.
-    sources = {cause for fact in plan.facts for cause in fact.caused_by}
-    if teaching := [message for message in plan.messages if message.id in sources]:
-        echoes = with_echoes(store, ForgetPlan(teaching, facts=plan.facts)).replies
-        found += [reply for reply in echoes if reply.time >= teaching[0].time]
-    gone = _substance(" ".join(each.data.text for each in said))
-    return [r for r in found if r.key in places or not gone.isdisjoint(_substance(r.data.text))]
+    found += echoes_of_facts(store, plan)
+    gone = content_terms(" ".join(each.data.text for each in said))
+    return [r for r in found if r.key in places or not gone.isdisjoint(content_terms(r.data.text))]
 
 
 def _closeness(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[str]:
@@ -110,9 +110,3 @@ def _closeness(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[
 
 def _said(plan: ForgetPlan) -> list[Event[Message] | Event[Assertion]]:
     return [*plan.messages, *plan.facts]
-
-
-def _substance(text: str) -> set[str]:
-    return set(
-        terms(word for word in set(words(text)) if len(word) > 2 and word not in EMPTY_WORDS)
-    )

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.listing import Chat
-from hexflow.memory.forgetting import ForgetPlan, drawing_on, plan_messages, with_echoes
+from hexflow.memory.forgetting import (
+    ForgetPlan,
+    drawing_on,
+    echoes_of_facts,
+    plan_messages,
+    with_echoes,
+)
 from hexflow.memory.store import Store
 from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Message, Reply
@@ -28,13 +34,7 @@ def plan_chat(store: Store, chat: Chat) -> ForgetPlan:
     said = {*ids("replies"), *drawing_on(store, [*messages, *facts, *summaries])}
     replies = store.by_id(Reply, "replies", said)
     plan = plan_messages(store, messages, replies=replies, facts=facts, summaries=summaries)
-    # Among all the words of a long chat, many would be taken for echoes in her other replies.
-    sources = {cause for fact in plan.facts for cause in fact.caused_by}
-    teaching = [message for message in plan.messages if message.id in sources]
-    if teaching:
-        echoes = with_echoes(store, ForgetPlan(teaching, facts=plan.facts)).replies
-        later = [reply for reply in echoes if reply.time >= teaching[0].time]
-        plan = plan.joined(ForgetPlan(replies=later))
+    plan = plan.joined(ForgetPlan(replies=echoes_of_facts(store, plan)))
     inner = [*ids("actions"), *(ids("mind", "audience") if chat.place.is_story else ())]
     # A main chat's id is also its person's audience, and may be the key of their settings.
     query = (
