@@ -166,7 +166,7 @@ async def _answers(hub: Hub, turn: ChatTurn) -> AsyncGenerator[Outbound, None]:
 
 async def _with_postscripts(hub: Hub, reply: Event[Reply], apologies: list[str]) -> Event[Reply]:
     """This route cannot speak first, so what timers had her write follows her next reply."""
-    if reply.data.guard in ("crisis", "worry"):
+    if reply.data.is_for_safety:
         return reply
     texts = [reply.data.text, *dict.fromkeys(apologies)]
     with suppress(StorageError):

@@ -20,6 +20,7 @@ from hexflow.schemas.places import Place
 from hexflow.schemas.sight import Sense
 from hexflow.schemas.talk import (
     OWNER,
+    TERMINAL,
     Notice,
     Partial,
     Reply,
@@ -28,8 +29,7 @@ from hexflow.schemas.talk import (
 )
 
 SOURCE = "desktop"
-# Her remarks on what she sees are addressed to the terminal, which is on the same machine.
-_TERMINAL = "terminal"
+
 _BEAT_SECONDS = 0.5
 
 
@@ -139,7 +139,7 @@ class _OverlaySocket:
 
     async def _relay(self, outbound: asyncio.Queue[Outbound]) -> None:
         left = await self._hub.outbox(SOURCE) + await self._hub.unasked(
-            self._place.conversation, _TERMINAL
+            self._place.conversation, TERMINAL
         )
         for reply in sorted(left, key=lambda reply: reply.time):
             await self._offer(reply)
@@ -148,7 +148,8 @@ class _OverlaySocket:
 
     async def _offer(self, event: Outbound) -> None:
         data = event.data
-        is_unasked = isinstance(data, Reply) and data.occasion and data.source == _TERMINAL
+        # Her remarks on what she sees are addressed to the terminal, on the same machine.
+        is_unasked = isinstance(data, Reply) and data.occasion and data.source == TERMINAL
         if event.key != self._place.conversation or not (
             is_unasked or data.source in (SOURCE, voice.SOURCE)
         ):

@@ -11,6 +11,7 @@ from hexflow.commands.declaration import CHATS, Caller, Who, command
 from hexflow.commands.household import note_household
 from hexflow.commands.hub import Hub
 from hexflow.commands.link_codes import CODE_MINUTES
+from hexflow.commands.memory import person_called
 from hexflow.errors import UsageError
 from hexflow.memory.household import Household
 from hexflow.memory.store import Store
@@ -110,9 +111,7 @@ def _check_may_be_one(store: Store, *accounts: str) -> None:
 
 def _is_someone(store: Store, accounts: frozenset[str]) -> bool:
     """A service's id may be anyone's, and a name without talk has nothing to give away."""
-    query = "SELECT 1 FROM names WHERE account = ?"
-    has_talked = any(store.rows(query, (each,)) for each in accounts)
-    return has_talked and any(map(name_in, accounts))
+    return any(map(store.has_spoken, accounts)) and any(map(name_in, accounts))
 
 
 async def _submit(context: Context, link: Link) -> None:
@@ -126,15 +125,12 @@ def _account(hub: Hub, name: str) -> str:
         return hub.account_named(spelled)
     if is_account(name):
         return name
-    if store.rows("SELECT 1 FROM names WHERE account = ?", (named_account(name),)):
+    if store.has_spoken(named_account(name)):
         return named_account(name)
-    persons = store.persons_called(name)
-    if len(persons) > 1:
-        raise UsageError(f"Several people go by {name}. Name one of: {', '.join(persons)}.")
-    if not persons:
+    if (person := person_called(store, name)) is None:
         raise UsageError(f"Nobody goes by {name}. For someone new, write name:{name}.")
     # The name may be that of one linked account, and not of the one that all are known by.
     known = [(OWNER, store.settings.owner.name)]
     known += store.rows("SELECT account, user FROM names")
-    own = accounts_called(name, known) & store.people().accounts(persons[0])
-    return min(own, key=lambda a: (a != persons[0], not name_in(a), a), default=persons[0])
+    own = accounts_called(name, known) & store.people().accounts(person)
+    return min(own, key=lambda a: (a != person, not name_in(a), a), default=person)

@@ -1,13 +1,12 @@
 """Events in and out of the log, and the engine's condition."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from hexflow.commands.context import AnyEvent, Context
 from hexflow.commands.declaration import CONSOLE, LOCAL_CHATS, Who, command
 from hexflow.commands.hub import Hub
 from hexflow.schemas.event import Event, Payload
-from hexflow.schemas.topics import topic_named, topic_of
+from hexflow.schemas.topics import topic_of
 
 
 @command("submit", who=Who.OWNER_WITH_PIN)
@@ -26,13 +25,6 @@ async def pass_on(hub: Hub, /, events: list[AnyEvent]) -> None:
 async def settle(context: Context, /) -> None:
     """Wait until all that is in the log has been read and stored."""
     await context.settle()
-
-
-@command("short_lived", who=Who.OWNER_WITH_PIN)
-async def short_lived(context: Context, /, topic: str) -> list[Event[Payload]]:
-    """List the events of a topic that may live only in the engine's memory."""
-    records = await asyncio.to_thread(list, context.log.scan(topic_named(topic), {}))
-    return [record.event for record in records if isinstance(record.event, Event)]
 
 
 @command("watch", who=Who.OWNER_WITH_PIN)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from hexflow.attachments.files import File, attached
@@ -96,8 +95,7 @@ class Hub:
 
     def to_default(self, message: Message) -> Message:
         """A chat service's message, as said to the default character."""
-        place = replace(place_of(message.audience), character=self.store.default_character())
-        return message.model_copy(update={"audience": place.audience})
+        return message.with_character(self.store.default_character())
 
     async def order(self, command: Payload, *, key: str) -> None:
         """Put a command in the log, and wait until the store has it."""

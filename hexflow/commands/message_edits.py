@@ -103,7 +103,7 @@ async def _replace(hub: Hub, old: Event[Message], said: Message) -> Event[Messag
     """The old words go with all that they taught and set, and she answers the new ones."""
     new, files = attached(message_event(said, at=hub.now()), await hub.files_of(old))
     events: list[Event[Payload]] = [*files, new]
-    if hub.store.rows("SELECT 1 FROM pins WHERE message_id = ?", (old.id,)):
+    if hub.store.is_pinned(old.id):
         events.append(new.causes(Pin(message_id=new.id)))
     erasure = (await asyncio.to_thread(plan_messages, hub.store, [old.id])).erasure()
     successors = {"successors": tuple(event.id for event in events)}

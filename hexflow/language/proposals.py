@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, get_args
+from typing import get_args
 
 from hexflow.language.detection import language_of
 from hexflow.language.english.allergies import reactions
@@ -33,6 +33,7 @@ from hexflow.language.phrasebook import Phrasebook, phrasebook
 from hexflow.language.said import Embed
 from hexflow.language.statements import chance_of_a_statement, own_words
 from hexflow.language.words import words
+from hexflow.models.answers import closed_object
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import Claim, FactType
 from hexflow.schemas.reading import Understood
@@ -47,27 +48,12 @@ _SENTENCE = re.compile(r"[^\s.!?…。！？;](?:[^.!?…。！？\n]|(?<=\d)\.(
 _CAPITALISED_IN_ENGLISH = lexicon.NATIONALITIES | lexicon.LANGUAGES | {*map(str.lower, MONTHS)}
 
 _TYPES: tuple[FactType, ...] = get_args(FactType)
-REVIEW_SCHEMA: dict[str, Any] = {
-    "type": "object",
-    "properties": {
-        "facts": {
-            "type": "array",
-            "maxItems": MAX_FACTS,
-            "items": {
-                "type": "object",
-                "properties": {
-                    "evidence": {"type": "string"},
-                    "fact": {"type": "string"},
-                    "type": {"type": "string", "enum": list(_TYPES)},
-                },
-                "required": ["evidence", "fact", "type"],
-                "additionalProperties": False,
-            },
-        }
-    },
-    "required": ["facts"],
-    "additionalProperties": False,
-}
+_FACT = closed_object(
+    evidence={"type": "string"},
+    fact={"type": "string"},
+    type={"type": "string", "enum": list(_TYPES)},
+)
+REVIEW_SCHEMA = closed_object(facts={"type": "array", "maxItems": MAX_FACTS, "items": _FACT})
 
 _INSTRUCTIONS = (
     "List the lasting facts that these chat messages tell about their writer's life. The messages "

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hexflow.character.persona import Turn
+from hexflow.models.answers import closed_object
 from hexflow.models.tokens import clipped
 
 QUIET_SECONDS = 3600
@@ -12,12 +13,7 @@ FEWEST_MESSAGES = 6
 MOST_MESSAGES = 30
 _PROMPT_TOKENS = 700
 
-SUMMARY_SCHEMA = {
-    "type": "object",
-    "properties": {"summary": {"type": "string"}},
-    "required": ["summary"],
-    "additionalProperties": False,
-}
+SUMMARY_SCHEMA = closed_object(summary={"type": "string"})
 
 
 class EpisodeLine(NamedTuple):

@@ -36,9 +36,7 @@ class Names:
         """A new name's account keeps the spelling in which it first came."""
         name = required_name(name)
         exact = named_account(name)
-        if name != self._owner and self._store.rows(
-            "SELECT 1 FROM names WHERE account = ?", (exact,)
-        ):
+        if name != self._owner and self._store.has_spoken(exact):
             return exact
         return self.accounts([name])[0]
 

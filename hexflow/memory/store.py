@@ -146,6 +146,12 @@ class Store:
         rows = self.rows("SELECT agreed FROM consents WHERE account = ?", (account,))
         return bool(rows[0][0]) if rows else None
 
+    def is_pinned(self, message_id: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM pins WHERE message_id = ?", (message_id,)))
+
+    def has_spoken(self, account: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM names WHERE account = ?", (account,)))
+
     def has_household(self) -> bool:
         return bool(self.rows("SELECT 1 FROM household LIMIT 1"))
 

@@ -16,7 +16,7 @@ from hexflow.safety.speech import Speech
 from hexflow.schemas.care import HumanQuestion
 from hexflow.schemas.reading import Reading
 
-_SENTENCES = re.compile(r".*(?:[.!?…][\"')*]*\s|\n)", re.S)
+WHOLE_SENTENCES = re.compile(r".*(?:[.!?…][\"')*]*\s|\n)", re.S)
 _SILENCE = Speech("", "", ())
 
 
@@ -119,7 +119,7 @@ class OutputFilter:
             start, words = min(broken)
             if question := self._situation.question:
                 return self._instead(the_truth(self._name, question, self._situation.language))
-            before = _SENTENCES.match(text[:start])
+            before = WHOLE_SENTENCES.match(text[:start])
             return self._instead(f"{before[0] if before else ''}{words}")
         self._cleared = text[:end]
         if end == len(text):
@@ -131,3 +131,10 @@ class OutputFilter:
     def _instead(self, words: str) -> Speech:
         self.has_cut = True
         return Speech(words, words, ())
+
+
+def passes_filter(text: str, situation: Situation) -> bool:
+    """Whether she may say all of a finished text."""
+    output_filter = OutputFilter("", situation)
+    output_filter.passed(Speech(text, text, ()), finished=True)
+    return not output_filter.has_cut

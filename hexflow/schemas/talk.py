@@ -78,6 +78,11 @@ class Placed(Frozen):
     def in_story(self) -> bool:
         return place_of(self.audience).is_story
 
+    def with_character(self, character: str) -> Self:
+        """In the same conversation, as a chat service's is for every character."""
+        place = replace(place_of(self.audience), character=character)
+        return self.model_copy(update={"audience": place.audience})
+
     def moved_to(self, place: Place) -> Self:
         there = {"conversation": place.conversation, "audience": place.audience}
         return self.model_copy(update=there)
@@ -206,6 +211,11 @@ class Reply(Placed, Payload):
         default="", description="Word that she is an AI that remembers, to show beside the text."
     )
     newcomers: tuple[Text, ...] = Field(default=(), description="The accounts that it is for.")
+
+    @property
+    def is_for_safety(self) -> bool:
+        """Whether it answers someone who is, or may be, in danger."""
+        return self.guard in ("crisis", "worry")
 
 
 class Partial(Payload):

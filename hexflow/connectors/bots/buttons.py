@@ -81,5 +81,4 @@ def _actions(take: Event[Reply]) -> tuple[Button, ...]:
 def _may_change(reply: Reply) -> bool:
     """Only the model's own words, in answer to someone who asked and is not in danger."""
     is_unasked = reply.occasion or is_for_cue(reply)
-    is_caring = reply.guard in ("crisis", "worry")
-    return bool(reply.text and reply.trace.model) and not (is_unasked or is_caring)
+    return bool(reply.text and reply.trace.model) and not (is_unasked or reply.is_for_safety)

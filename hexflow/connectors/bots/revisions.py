@@ -115,7 +115,7 @@ async def edit(hub: Hub, edited: Event[Message], *, at: datetime) -> list[str]:
     }
     new = message_event(said.model_copy(update=changes), at=old.time)
     events: list[Event[Payload]] = [new]
-    if hub.store.rows("SELECT 1 FROM pins WHERE message_id = ?", (old.id,)):
+    if hub.store.is_pinned(old.id):
         events.append(new.causes(Pin(message_id=new.id)))
     # Her mind makes the plans of a message that she has yet to answer.
     if is_for_her and new.data.keep and not new.data.addressed:

@@ -40,7 +40,7 @@ class Outgoing:
 
     @property
     def is_for_safety(self) -> bool:
-        return self.reply is not None and self.reply.guard in ("crisis", "worry")
+        return self.reply is not None and self.reply.is_for_safety
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,13 @@
 """Which character answers in which server or channel, and which ones a server may choose."""
 
 import asyncio
-from dataclasses import replace
 
 import discord
 
 from hexflow.connectors.discord.rules import Rulebook
 from hexflow.memory.persona.characters import Characters
 from hexflow.schemas.names import name_key
-from hexflow.schemas.places import place_of
 from hexflow.schemas.servers import Casting, HouseRules
-from hexflow.schemas.talk import Message
 
 
 class Repertoire:
@@ -58,11 +55,6 @@ class Cast:
 
     def name_in(self, channel: object) -> str:
         return self.repertoire.characters.name(self.of(channel))
-
-    def said_in(self, channel: object, said: Message) -> Message:
-        """The message, as said to that channel's character."""
-        place = replace(place_of(said.audience), character=self.of(channel))
-        return said.model_copy(update={"audience": place.audience})
 
     async def choose(self, guild_id: int, channel: str, casting: Casting | None) -> HouseRules:
         """None takes the choice for that channel back."""

@@ -55,7 +55,7 @@ class DiscordIntake:
         if said and self._session.context.is_command(said.text):
             said = said.model_copy(update={"addressed": True})
         at = self._hub.localised(message.created_at)
-        hers = said and self._session.cast.said_in(message.channel, said)
+        hers = said and said.with_character(self._session.cast.of(message.channel))
         return message_event(hers, at=at) if hers else None
 
     async def take(

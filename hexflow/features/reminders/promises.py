@@ -1,7 +1,6 @@
 """Keeps the model from promising a reminder. Only code sets one, and it answers in fixed words."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -13,13 +12,12 @@ from hexflow.memory.inner import local_time
 from hexflow.memory.store import Store
 from hexflow.reply.call import Call
 from hexflow.reply.hooks import Revision
-from hexflow.safety.output_filter import Situation
+from hexflow.safety.output_filter import WHOLE_SENTENCES, Situation
 from hexflow.safety.speech import Speech
 from hexflow.schemas.actions import Scheduled
 from hexflow.schemas.inner import Nature
 from hexflow.schemas.reminders import When
 
-_SENTENCES = re.compile(r".*(?:[.!?…][\"')*]*\s|\n)", re.S)
 _LONGEST_TASK = 200
 
 
@@ -36,7 +34,7 @@ async def _revised(
 ) -> Speech:
     if (start := promise_start(speech.text)) is None:
         return speech
-    before = _SENTENCES.match(speech.text[:start])
+    before = WHOLE_SENTENCES.match(speech.text[:start])
     text = (before[0] if before else "") + await asyncio.to_thread(
         _truth, store, nature(call.character), call
     )

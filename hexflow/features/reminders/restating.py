@@ -18,6 +18,7 @@ from hexflow.language.times.proposals import checked
 from hexflow.language.times.resolving import UnclearTime, resolve
 from hexflow.memory.inner import local_time, plans_of
 from hexflow.memory.store import Store
+from hexflow.models.answers import closed_object
 from hexflow.models.llm import ContextOverflow, Llm, ModelDown, ModelRefused
 from hexflow.reply.call import Call
 from hexflow.schemas.actions import Scheduled
@@ -45,12 +46,7 @@ class _Restatement(Frozen):
     english: str
 
 
-_SCHEMA = {
-    "type": "object",
-    "properties": {name: {"type": "string"} for name in ("time", "task", "english")},
-    "required": ["time", "task", "english"],
-    "additionalProperties": False,
-}
+_SCHEMA = closed_object(**{name: {"type": "string"} for name in _Restatement.model_fields})
 
 
 def restating_prompt(text: str) -> list[Turn]:

@@ -18,8 +18,7 @@ from hexflow.memory.recall.search import Recall
 from hexflow.memory.store import Store
 from hexflow.reply.call import Emit
 from hexflow.reply.tool import Arguments, Asker, Result, Tool, Use, texts
-from hexflow.safety.output_filter import OutputFilter, Situation
-from hexflow.safety.speech import Speech
+from hexflow.safety.output_filter import Situation, passes_filter
 from hexflow.schemas.actions import SkillValue
 from hexflow.schemas.event import Event, Payload, derive_id
 from hexflow.schemas.talk import Message
@@ -164,6 +163,4 @@ def _arguments(skill: Skill, text: str) -> Arguments | None:
 
 def _is_fit(action: DiscordAction, asker: Asker) -> bool:
     words = "\n".join([action.text, *action.answers])
-    output_filter = OutputFilter("", Situation(for_child=asker.for_child))
-    output_filter.passed(Speech(words, words, ()), finished=True)
-    return not output_filter.has_cut
+    return passes_filter(words, Situation(for_child=asker.for_child))

@@ -61,7 +61,7 @@ def topic_holding(home: Home, name: str, say: Callable[[str], None]) -> Topic:
 
 
 def _count(home: Home, log: Log, topic: Topic) -> int:
-    return log.count(topic, {}) if topic.durable else len(short_lived(home, topic))
+    return log.count(topic, {}) if topic.durable else _count_short_lived(home, topic)
 
 
 def lag(log: Log, store: Store, topic: Topic) -> int:
@@ -77,12 +77,13 @@ def lag(log: Log, store: Store, topic: Topic) -> int:
     return max((log.count(topic, offsets) for offsets in readers), default=0)
 
 
-def short_lived(home: Home, topic: Topic) -> list[dict[str, Any]]:
+def _count_short_lived(home: Home, topic: Topic) -> int:
     """They live in the engine's memory, so there are none while no engine runs."""
     if address := EngineLock(home).address():
         with suppress(EngineGone):
-            return list(request(address, "short_lived", {"topic": topic.name}))
-    return []
+            arguments = {"topic": topic.name, "start": 0, "follow": False}
+            return sum(1 for _ in request(address, "ring", arguments))
+    return 0
 
 
 def live_events(

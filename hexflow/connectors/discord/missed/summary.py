@@ -30,8 +30,7 @@ from hexflow.language.packs import line
 from hexflow.memory.household import Household
 from hexflow.models.llm import Llm, OverBudget
 from hexflow.models.tokens import clipped
-from hexflow.safety.output_filter import OutputFilter, Situation
-from hexflow.safety.speech import Speech
+from hexflow.safety.output_filter import Situation, passes_filter
 from hexflow.schemas.talk import Placed
 from hexflow.schemas.topics import COMMANDS
 
@@ -152,7 +151,7 @@ class Summariser:
         except (HexflowError, TimeoutError):
             shown, found = [], []
         situation = Situation(request.language, for_child, has_moderators=True)
-        if not (found := [each for each in found if _may_say(each.text, situation)]):
+        if not (found := [each for each in found if passes_filter(each.text, situation)]):
             return points.with_highlights([], said), [request.line("no_model")]
         notes = [request.line("partly_read", read=len(shown))] if shown != said else []
         return points.with_highlights(found, said), notes
@@ -197,9 +196,3 @@ def _body(
 
 def _safe_for_kids(said: Sequence[Said]) -> list[Said]:
     return [each for each in said if not is_unsafe_for_kids(f"{each.author}: {each.text}")]
-
-
-def _may_say(text: str, situation: Situation) -> bool:
-    output_filter = OutputFilter("", situation)
-    output_filter.passed(Speech(text, text, ()), finished=True)
-    return not output_filter.has_cut
