@@ -7,6 +7,7 @@ import discord
 
 from hexflow.connectors.bots.transport import Outgoing, Request
 from hexflow.connectors.discord.commands import run_command
+from hexflow.connectors.discord.interactions import custom_id
 from hexflow.connectors.discord.session import BotSession
 from hexflow.features.skills.growing.review import REVIEW_MARK, Review, short
 from hexflow.schemas.event import derive_id
@@ -39,7 +40,7 @@ def offer_approval(session: BotSession) -> None:
         return send
 
     def pressed(interaction: discord.Interaction) -> None:
-        if found := _BUTTON.fullmatch(str(dict(interaction.data or {}).get("custom_id"))):
+        if found := _BUTTON.fullmatch(custom_id(interaction)):
             commands, arguments = session.context.commands, {"hash": found[2]}
             session.tasks.start(run_command(commands, found[1], arguments, interaction))
 

@@ -15,6 +15,7 @@ from hexflow.connectors.discord.edits import Amendments
 from hexflow.connectors.discord.failures import RETRIES
 from hexflow.connectors.discord.intake import DiscordIntake
 from hexflow.connectors.discord.names import conversation_of, event_id_of
+from hexflow.connectors.discord.reading import may_read_history
 from hexflow.connectors.discord.session import BotSession
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event
@@ -72,7 +73,7 @@ class CatchUp:
         self, parent: discord.TextChannel | discord.ForumChannel
     ) -> list[discord.Thread]:
         """The gateway lists only the active threads."""
-        if not ((since := await self._since()) and _is_readable(parent)):
+        if not ((since := await self._since()) and may_read_history(parent)):
             return []
 
         async def fetch() -> list[discord.Thread]:
@@ -103,7 +104,7 @@ class CatchUp:
         return self._horizon
 
     async def _catch_up(self, place: Place, newest: int | None) -> None:
-        if not ((since := await self._since()) and _is_readable(place)):
+        if not ((since := await self._since()) and may_read_history(place)):
             return
         if place.guild and place.guild.me and (joined := place.guild.me.joined_at):
             since = max(since, time_snowflake(joined))
@@ -141,12 +142,3 @@ class CatchUp:
             await self._amendments.delete(place.id, gone)
         for number in kept.keys() & page.keys():
             await self._amendments.edit(page[number])
-
-
-def _is_readable(place: Place | discord.ForumChannel) -> bool:
-    """Discord bans an address that makes too many refused requests."""
-    channel = place.parent if isinstance(place, discord.Thread) else place
-    if not (isinstance(channel, discord.abc.GuildChannel) and channel.guild.me):
-        return True
-    may = channel.permissions_for(channel.guild.me)
-    return may.view_channel and may.read_message_history

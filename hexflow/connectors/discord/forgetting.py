@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
-from hexflow.connectors.discord.interactions import answer_privately, button
+from hexflow.connectors.discord.interactions import answer_privately, button, custom_id
 from hexflow.connectors.discord.names import account_of, channel_of, conversation_of, server_of
 from hexflow.connectors.discord.ranks import moderator_over
 from hexflow.connectors.discord.session import BotSession
@@ -53,7 +53,7 @@ class _Eraser:
             self._lately.append((message.guild.id, message.author.id, *where))
 
     def pressed(self, press: discord.Interaction) -> None:
-        if found := _BUTTON.fullmatch(str(dict(press.data or {}).get("custom_id"))):
+        if found := _BUTTON.fullmatch(custom_id(press)):
             self._session.tasks.start(answer_privately(press, self._erase(press, int(found[1]))))
 
     async def ask(self, interaction: discord.Interaction, user_id: int) -> str:

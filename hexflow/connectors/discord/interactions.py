@@ -27,11 +27,11 @@ async def answer_privately(interaction: discord.Interaction, work: Awaitable[str
             await interaction.followup.send(part, ephemeral=True)
 
 
-def button(label: str, custom_id: str) -> discord.ui.View:
+def button(label: str, data: str) -> discord.ui.View:
     """For what cannot be undone. All that it needs is in its id, so it outlives a restart."""
     view = discord.ui.View(timeout=None)
     style = discord.ButtonStyle.danger
-    view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=style))
+    view.add_item(discord.ui.Button(label=label, custom_id=data, style=style))
     # Or the library would keep it for ever, to route presses that a listener takes.
     view.stop()
     return view
@@ -40,3 +40,8 @@ def button(label: str, custom_id: str) -> discord.ui.View:
 def shown(error: HexflowError) -> str:
     """Other errors name paths and servers, which are the owner's business."""
     return str(error) if isinstance(error, UsageError) else FAILED
+
+
+def custom_id(interaction: discord.Interaction) -> str:
+    """Of the button or the form that was used."""
+    return str(dict(interaction.data or {}).get("custom_id"))

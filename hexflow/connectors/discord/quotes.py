@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from hexflow.connectors.discord import bylines
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.names import event_id_of
-from hexflow.connectors.discord.reading import MessageReader, replied_to
+from hexflow.connectors.discord.reading import MessageReader, may_read_history, replied_to
 from hexflow.connectors.discord.session import BotSession
 from hexflow.schemas.transient import Aside
 
@@ -57,7 +57,7 @@ class Quotes:
                 or self._is_forgotten(channel.id, above)
             ):
                 return
-            if not (answered := replied_to(last)) and not _may_fetch(channel):
+            if not (answered := replied_to(last)) and not may_read_history(channel):
                 return
             chain.append(answered or await channel.fetch_message(above))
 
@@ -70,7 +70,11 @@ class Quotes:
 
     async def _starter(self, thread: discord.Thread) -> Aside | None:
         home = thread.parent if isinstance(thread.parent, discord.TextChannel) else thread
-        if thread.is_private() or not _may_fetch(home) or self._is_forgotten(home.id, thread.id):
+        if (
+            thread.is_private()
+            or not may_read_history(home)
+            or self._is_forgotten(home.id, thread.id)
+        ):
             return None
         if thread.id not in self._starters:
             starter = None
@@ -91,11 +95,3 @@ def _heading(thread: discord.Thread) -> Aside:
     tags = ", ".join(tag.name for tag in thread.applied_tags)
     text = f"the {kind} '{thread.name}'" + (f", tagged {tags}" if tags else "")
     return Aside(source_id=f"title of {thread.id}", user="", text=text, bearing="place")
-
-
-def _may_fetch(channel: object) -> bool:
-    """Discord bans an address that makes too many refused requests."""
-    place = channel.parent if isinstance(channel, discord.Thread) else channel
-    if not (isinstance(place, discord.abc.GuildChannel) and place.guild.me):
-        return True
-    return place.permissions_for(place.guild.me).read_message_history

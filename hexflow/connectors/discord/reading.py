@@ -148,7 +148,7 @@ def audience_of(channel: "discord.abc.MessageableChannel", author_id: int) -> st
     is_public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
     place = channel.parent if isinstance(channel, discord.Thread) and is_public_thread else channel
     if isinstance(place, discord.abc.GuildChannel) and _is_open_to_all(place):
-        return room(f"{SOURCE}:guild:{place.guild.id}")
+        return room(server_of(place.guild.id))
     return room(conversation_of(channel.id))
 
 
@@ -161,3 +161,12 @@ def _is_open_to_all(channel: discord.abc.GuildChannel) -> bool:
     )
     is_restricted = shuts_out or getattr(channel, "nsfw", False)
     return everyone.view_channel and everyone.read_message_history and not is_restricted
+
+
+def may_read_history(channel: object) -> bool:
+    """Ask first: Discord bans an address that makes too many refused requests."""
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not (isinstance(place, discord.abc.GuildChannel) and place.guild.me):
+        return True
+    may = place.permissions_for(place.guild.me)
+    return may.view_channel and may.read_message_history

@@ -11,10 +11,9 @@ import discord
 from hexflow.commands.declaration import AGREED
 from hexflow.commands.owner_notices import owner_notice
 from hexflow.commands.servers import summary_of
-from hexflow.connectors.bots.retry import UNTIL_STORED, retry
 from hexflow.connectors.bots.transport import Outgoing, Request
 from hexflow.connectors.discord.commands import run_command
-from hexflow.connectors.discord.interactions import button
+from hexflow.connectors.discord.interactions import button, custom_id
 from hexflow.connectors.discord.names import server_of
 from hexflow.connectors.discord.screening import stop_replies
 from hexflow.connectors.discord.session import BotSession
@@ -37,25 +36,21 @@ _BUTTON = re.compile(r"server:forget:(\d+)")
 
 def watch_for_removal(session: BotSession) -> None:
     watch = _Watch(session)
-    for event in ("connect", "guild_available", "guild_join", "guild_update", "guild_remove"):
-        session.client.on(event, watch.ask_for)
+    events = "connect", "guild_available", "guild_join", "guild_update", "guild_remove"
+    session.run_after(events, watch.compare)
     session.client.on("interaction", watch.pressed)
     session.transport.postscripts[REMOVAL] = watch.offer_button
-    session.tasks.start(watch.run())
 
 
 class _Watch:
     def __init__(self, session: BotSession) -> None:
         self._session = session
         self._hub = session.context.hub
-        self._is_due = asyncio.Event()
+
         self._has_looked_back = False
 
-    def ask_for(self, *_: object) -> None:
-        self._is_due.set()
-
     def pressed(self, press: discord.Interaction) -> None:
-        if found := _BUTTON.fullmatch(str(dict(press.data or {}).get("custom_id"))):
+        if found := _BUTTON.fullmatch(custom_id(press)):
             # If she is back in it, more would go than the notice said, so she asks first.
             is_back = self._session.client.get_guild(int(found[1])) is not None
             commands, given = (
@@ -64,12 +59,7 @@ class _Watch:
             )
             self._session.tasks.start(run_command(commands, "erase_server", given, press))
 
-    async def run(self) -> None:
-        while await self._is_due.wait():
-            self._is_due.clear()
-            await retry(self._compare, UNTIL_STORED)
-
-    async def _compare(self) -> None:
+    async def compare(self) -> None:
         hub = self._hub
         await hub.caught_up(MESSAGES, COMMANDS)
         known = memberships(hub.store)

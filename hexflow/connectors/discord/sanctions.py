@@ -12,7 +12,7 @@ from hexflow.connectors.discord.failures import (
     explain,
     is_transient,
 )
-from hexflow.connectors.discord.interactions import answer_privately
+from hexflow.connectors.discord.interactions import answer_privately, custom_id
 from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.discord.ranks import outranked
 from hexflow.connectors.discord.session import BotSession
@@ -37,7 +37,7 @@ def buttons_for(message: discord.Message) -> discord.ui.View:
 
 
 async def pressed(session: BotSession, press: discord.Interaction) -> None:
-    button = _BUTTON.fullmatch(str(dict(press.data or {}).get("custom_id")))
+    button = _BUTTON.fullmatch(custom_id(press))
     if button and press.message and isinstance(press.user, discord.Member):
         await answer_privately(press, _act(session, press.user, press.message, button))
 

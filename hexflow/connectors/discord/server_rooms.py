@@ -19,11 +19,8 @@ from hexflow.schemas.topics import COMMANDS, MESSAGES
 
 
 def record_rooms(session: BotSession) -> None:
-    survey = _Survey(session)
     session.tasks.start(_follow_messages(session.context.hub))
-    for event in ("ready", "guild_join", "guild_available"):
-        session.client.on(event, survey.ask_for)
-    session.tasks.start(survey.run())
+    session.run_after(("ready", "guild_join", "guild_available"), _Survey(session).run)
 
 
 async def record_call(hub: Hub, channel: discord.VoiceChannel) -> None:
@@ -61,17 +58,8 @@ class _Survey:
     def __init__(self, session: BotSession) -> None:
         self._client = session.client
         self._hub = session.context.hub
-        self._is_due = asyncio.Event()
-
-    def ask_for(self, *_: object) -> None:
-        self._is_due.set()
 
     async def run(self) -> None:
-        while await self._is_due.wait():
-            self._is_due.clear()
-            await retry(self._look, UNTIL_STORED)
-
-    async def _look(self) -> None:
         hub = self._hub
         await hub.caught_up(MESSAGES, COMMANDS)
         asked, found = recorded_rooms(hub.store), await asyncio.to_thread(rooms, hub.store)

@@ -9,7 +9,7 @@ from hexflow.connectors.bots.buttons import Action, data_of, parse
 from hexflow.connectors.bots.presses import Press, Presses
 from hexflow.connectors.bots.transport import Sent
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
-from hexflow.connectors.discord.interactions import shown
+from hexflow.connectors.discord.interactions import custom_id, shown
 from hexflow.connectors.discord.names import account_of
 from hexflow.connectors.discord.offences import offences_in
 from hexflow.connectors.discord.rate_limit import RateLimit
@@ -36,7 +36,7 @@ class _Takes:
         self._asked = RateLimit(60)
 
     def pressed(self, interaction: discord.Interaction) -> None:
-        named = parse(str(dict(interaction.data or {}).get("custom_id")))
+        named = parse(custom_id(interaction))
         if named and (chat := interaction.channel_id):
             under = Sent(str(interaction.message.id)) if interaction.message else None
             press = Press(*named, account_of(interaction.user.id), chat, under, str(interaction.id))
