@@ -1,9 +1,10 @@
 """Gives the facts that a message teaches, read with the turns before it and with what is known."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
+
+from cachetools import LRUCache
 
 from hexflow.language.drafts import with_drafts
 from hexflow.language.passing_corrections import corrections_in
@@ -111,7 +112,7 @@ class ImportedTalk:
 
     def __init__(self, readings: Readings) -> None:
         self._reader, self._store = readings.reader, readings.store
-        self._last: OrderedDict[tuple[str, str], tuple[Understood, ...]] = OrderedDict()
+        self._last: LRUCache[tuple[str, str], tuple[Understood, ...]] = LRUCache(_AUTHORS_KEPT)
 
     def skim(self, message: Event[Message], reading: Reading | None = None) -> InContext:
         """With a `reading`, that stands, and the message only takes its place in the talk."""
@@ -122,8 +123,6 @@ class ImportedTalk:
         context = Context(message.time, is_for_her=False, earlier=earlier)
         reading = reading or self._framed(self._reader.skim(message.data.text), message, context)
         self._last[author] = (*earlier, Understood(message, reading))[-_TURNS_SEEN:]
-        if len(self._last) > _AUTHORS_KEPT:
-            self._last.popitem(last=False)
         return InContext(message, reading, context)
 
     def _framed(self, reading: Reading, message: Event[Message], context: Context) -> Reading:

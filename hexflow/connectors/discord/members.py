@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import discord
+from cachetools import FIFOCache
 
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.names import account_of, conversation_of, event_id_of
@@ -89,7 +90,8 @@ class _Noticer:
     def __init__(self, session: BotSession) -> None:
         self._session = session
         self._news: dict[int, _News] = {}
-        self._offered: dict[str, tuple[_News, list[discord.Role], bool]] = {}
+        self._offered: FIFOCache[str, tuple[_News, list[discord.Role], bool]]
+        self._offered = FIFOCache(_MOST_OFFERS)
 
     def roles_changed(self, before: discord.Member, member: discord.Member) -> None:
         if before.roles != member.roles and (news := self._about(member.id)):
@@ -127,8 +129,6 @@ class _Noticer:
             key = conversation_of(message.channel.id)
             hub.pass_on(Event(derive_id(Noticed.TYPE, cause), hub.now(), key, noticed, (cause,)))
             self._offered[cause] = news, roles, tells_game
-            if len(self._offered) > _MOST_OFFERS:
-                del self._offered[next(iter(self._offered))]
 
     async def forget_what_is_used(self) -> None:
         with self._session.context.hub.listen() as outbound:

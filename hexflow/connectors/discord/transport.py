@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
 import discord
+from cachetools import FIFOCache
 
 from hexflow.connectors.bots.buttons import Action, Button, Buttons, parse
 from hexflow.connectors.bots.pace import Pace
@@ -64,7 +65,7 @@ class DiscordTransport(Transport[int]):
         self._webhooks = webhooks = Webhooks(client)
         client.on("connect", webhooks.forget)
         client.on("webhooks_update", lambda channel: webhooks.forget(channel.guild.id))
-        self._forms: dict[int, _Form] = {}
+        self._forms: FIFOCache[int, _Form] = FIFOCache(_MOST_FORMS)
         """Those of her latest posts, by their ids."""
         self._edits = IdleDict[int, Pace](lambda chat: Pace())
 
@@ -74,7 +75,7 @@ class DiscordTransport(Transport[int]):
     async def post(self, chat: int, post: Post) -> Sent:
         form, sent = await self._post(chat, post)
         self._edits[chat].hold(EDIT_INTERVAL)
-        self._remember(int(sent.id), form)
+        self._forms[int(sent.id)] = form
         return sent
 
     async def edit(self, chat: int, sent: Sent, text: str, buttons: Buttons) -> Sent | None:
@@ -129,7 +130,7 @@ class DiscordTransport(Transport[int]):
             async for message in self._near(chat, outgoing):
                 if self._is_part(chat, outgoing, message):
                     found.append(message)
-                    self._remember(message.id, _form(message))
+                    self._forms[message.id] = _form(message)
         return [_sent(message) for message in sorted(found, key=lambda message: message.id)]
 
     async def ready(self, chat: int, *, to_edit: bool) -> None:
@@ -179,13 +180,8 @@ class DiscordTransport(Transport[int]):
             # Without the history she has used no webhook.
             with suppress(discord.Forbidden):
                 form = _form(await self.channel(chat).fetch_message(int(sent.id)))
-            self._remember(int(sent.id), form)
+            self._forms[int(sent.id)] = form
         return form
-
-    def _remember(self, message_id: int, form: _Form) -> None:
-        self._forms[message_id] = form
-        if len(self._forms) > _MOST_FORMS:
-            del self._forms[next(iter(self._forms))]
 
     async def _near(self, chat: int, outgoing: Outgoing) -> AsyncIterator[discord.Message]:
         """No nonce stands behind the search for a webhook's post, so that one reads to the end."""
