@@ -1,14 +1,13 @@
 """`hexflow chats`: everyone's chats with each character."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from hexflow.cli.options import AsJson, Yes, agreed, session
-from hexflow.connectors.terminal.screen import harmless, one_line, print_json, say
+from hexflow.connectors.terminal.screen import counted, harmless, one_line, print_json, say
 from hexflow.errors import HexflowError
 
 app = typer.Typer(rich_markup_mode=None, help="List, begin, search, export and delete chats.")
@@ -16,13 +15,9 @@ app = typer.Typer(rich_markup_mode=None, help="List, begin, search, export and d
 Chat = Annotated[str, typer.Argument(help="Its title in any letter case, or its id.")]
 Character = Annotated[str | None, typer.Option(metavar="NAME", help="With this character.")]
 
+Format = Literal["markdown", "json", "sillytavern"]
+
 _LISTED = ("id", "title", "character", "user", "story", "messages")
-
-
-class Format(StrEnum):
-    markdown = "markdown"
-    json = "json"
-    sillytavern = "sillytavern"
 
 
 @app.callback(invoke_without_command=True)
@@ -84,7 +79,7 @@ def search(words: list[str], character: Character = None, as_json: AsJson = Fals
 @app.command()
 def export(
     chat: Chat,
-    format: Annotated[Format, typer.Option(help="SillyTavern's is JSON Lines.")] = Format.markdown,
+    format: Annotated[Format, typer.Option(help="SillyTavern's is JSON Lines.")] = "markdown",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write it here, and do not print it.")
     ] = None,
@@ -93,7 +88,7 @@ def export(
     from hexflow.home.files import write_private
 
     with session("chats") as engine:
-        (file,) = engine.ask("chat_export", chat=chat, format=format.value)
+        (file,) = engine.ask("chat_export", chat=chat, format=format)
     if output:
         write_private(output, file["text"].encode())
         say(f"Wrote {output}. It is not encrypted, and no erasure reaches it.")
@@ -120,6 +115,6 @@ def _show(chat: dict[str, Any], as_json: bool, *more: str) -> None:
         print_json({key: chat[key] for key in (*_LISTED, *more)})
         return
     kind = "a story of " if chat["story"] else ""
-    count = f"{chat['messages']:,} message{'' if chat['messages'] == 1 else 's'}"
+    count = counted(chat["messages"], "message")
     who = f"{chat['user']} with {chat['character']}"
     print(one_line(f"{chat['title']} ({who}, {kind}{count}): {chat['id']}"))

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from hexflow.cli.options import AsJson, Yes, agreed, session
-from hexflow.connectors.terminal.screen import one_line, print_json, say
+from hexflow.connectors.terminal.screen import counted, one_line, print_json, say
 from hexflow.errors import HexflowError
 
 app = typer.Typer(rich_markup_mode=None, help="List imports, see what one taught her, or undo it.")
@@ -61,24 +61,22 @@ def undo(import_id: Id = None, yes: Yes = False, as_json: AsJson = False) -> Non
 
 def account_of(learned: dict[str, Any]) -> str:
     count, shown = learned["fact_count"], learned["facts"]
-    facts = "She learned no facts from it." if not count else f"She learned {_some(count, 'fact')}"
+    facts = (
+        "She learned no facts from it." if not count else f"She learned {counted(count, 'fact')}"
+    )
     facts += "" if not count else ", among them:" if count > len(shown) else ":"
     lines = (one_line(_extent(learned)), facts, *(f"  {one_line(fact)}" for fact in shown))
     return "\n".join(lines)
 
 
 def _extent(record: dict[str, Any]) -> str:
-    text = _some(record["messages"], "message")
+    text = counted(record["messages"], "message")
     if record["messages"]:
         days = " to ".join(dict.fromkeys(record[end][:10] for end in ("since", "until")))
-        text += f" in {_some(record['conversations'], 'conversation')}"
+        text += f" in {counted(record['conversations'], 'conversation')}"
         text += f" ({', '.join(record['sources'])}), {days}"
     if people := record["people"]:
         others = record["people_count"] - len(people)
-        text += f", by {', '.join(people)}" + (f" and {_some(others, 'other')}" if others else "")
+        text += f", by {', '.join(people)}" + (f" and {counted(others, 'other')}" if others else "")
     linked = ", ".join(record["linked"])
     return f"{text}. Taken to be you: {linked}." if linked else f"{text}."
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -2,8 +2,7 @@
 
 import sys
 from datetime import datetime
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -12,22 +11,13 @@ from hexflow.cli.options import AsJson, CharacterName, progress_bar, session, wa
 from hexflow.connectors.terminal.screen import one_line, print_json, say
 
 
-class KindChoice(StrEnum):
-    message = "message"
-    fact = "fact"
-    summary = "summary"
-
-
-class PeriodChoice(StrEnum):
-    day = "day"
-    week = "week"
-    month = "month"
-
-
 def recall(
     query: Annotated[str, typer.Argument(help="With -, one query a line from standard input.")],
     conversation: Annotated[str | None, typer.Option(metavar="ID", help="Only this one.")] = None,
-    kind: Annotated[KindChoice | None, typer.Option(help="Only memories of this kind.")] = None,
+    kind: Annotated[
+        Literal["message", "fact", "summary"] | None,
+        typer.Option(help="Only memories of this kind."),
+    ] = None,
     k: Annotated[int, typer.Option("-k", min=1, help="How many to give.")] = 10,
     as_json: AsJson = False,
 ) -> None:
@@ -91,14 +81,14 @@ def feelings(
     since: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Default: this month.")
     ] = None,
-    by: PeriodChoice = PeriodChoice.week,
+    by: Literal["day", "week", "month"] = "week",
     as_json: AsJson = False,
 ) -> None:
     """Show how someone's mood has gone, by the sentiment of their messages."""
     with session("feelings") as engine:
         periods = engine.ask("feelings", user=user, since=since and since.isoformat(), by=by)
     for p in periods:
-        line = f"{by.value} of {p['from']}  {p['sentiment']:+.2f}  {p['messages']:>5} messages  "
+        line = f"{by} of {p['from']}  {p['sentiment']:+.2f}  {p['messages']:>5} messages  "
         print_json(p) if as_json else print(line + ", ".join(p["emotions"]))
     if not (periods or as_json):
         say("There are no messages from that time.")

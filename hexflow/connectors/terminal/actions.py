@@ -13,7 +13,7 @@ from hexflow.attachments.uploads import Upload, upload_of
 from hexflow.connectors.terminal.chat import Chat
 from hexflow.connectors.terminal.commands import agrees, confirmed
 from hexflow.connectors.terminal.paths import paths_in
-from hexflow.connectors.terminal.screen import harmless, one_line
+from hexflow.connectors.terminal.screen import counted, harmless, one_line
 from hexflow.connectors.terminal.view import RECENT_MESSAGES, View
 from hexflow.errors import UsageError
 from hexflow.schemas.event import Event
@@ -159,7 +159,7 @@ class Actions:
         for number, info in enumerate(self._listed, start=1):
             mark = "*" if info["id"] == self.chat.conversation else " "
             kind = "story" if info["story"] else "chat"
-            count = f"{info['messages']:,} message{'' if info['messages'] == 1 else 's'}"
+            count = counted(info["messages"], "message")
             about = f"{info['title']} ({kind} with {info['character']}, {count})"
             print(f"{mark}{number:2}. {one_line(about)}")
             if excerpt := info.get("found"):

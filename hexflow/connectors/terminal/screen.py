@@ -18,6 +18,10 @@ def one_line(text: str) -> str:
     return " ".join(harmless(text).split())
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def say(line: str) -> None:
     """Tell the owner something, on standard error."""
     print(harmless(line), file=sys.stderr, flush=True)

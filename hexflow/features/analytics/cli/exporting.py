@@ -1,8 +1,7 @@
 """`analytics export` and `report`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,22 +12,16 @@ from hexflow.features.analytics.cli.options import (
     Archive,
     Conversation,
     Engine,
-    Engines,
     User,
     questions_about,
 )
 
 
-class Forms(StrEnum):
-    parquet = "parquet"
-    csv = "csv"
-    jsonl = "jsonl"
-
-
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     form: Annotated[
-        Forms | None, typer.Option("--format", help="Default: as before, or else parquet.")
+        Literal["parquet", "csv", "jsonl"] | None,
+        typer.Option("--format", help="Default: as before, or else parquet."),
     ] = None,
 ) -> None:
     """Write her memory as unencrypted tables. Run it again to bring them up to date."""
@@ -41,7 +34,7 @@ def export(
     with settled_store(say) as store:
         home = Home.find()
         key_id = fingerprint(load_key(home))
-        changes = export(store, folder, home=key_id, form=form.value if form else None)
+        changes = export(store, folder, home=key_id, form=form)
         note_copy(home, folder, CopyKind.EXPORT)
     say(f"Files: {changes.written} written, {changes.unchanged} kept, {changes.removed} removed.")
     say(
@@ -57,7 +50,7 @@ def report(
     conversation: Conversation = None,
     since: Since = None,
     until: Until = None,
-    engine: Engine = Engines.polars,
+    engine: Engine = "polars",
     archive: Archive = None,
 ) -> None:
     """Write your time with her as one page with charts."""

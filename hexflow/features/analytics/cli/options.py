@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import typer
@@ -18,24 +17,13 @@ if TYPE_CHECKING:
 _LONGEST_CELL = 120
 
 
-class Periods(StrEnum):
-    day = "day"
-    week = "week"
-    month = "month"
-
-
-class Engines(StrEnum):
-    polars = "polars"
-    flink = "flink"
-
-
-Engine = Annotated[Engines, typer.Option(help="What runs the heavy aggregates.")]
+Engine = Annotated[Literal["polars", "flink"], typer.Option(help="What runs the heavy aggregates.")]
 Archive = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Read this archive, and not her memory.")
 ]
 User = Annotated[str | None, typer.Option(metavar="NAME", help="Only this person.")]
 Conversation = Annotated[str | None, typer.Option(metavar="ID", help="Only this conversation.")]
-By = Annotated[Periods, typer.Option(help="The length of a period.")]
+By = Annotated[Literal["day", "week", "month"], typer.Option(help="The length of a period.")]
 
 
 @contextmanager
@@ -45,8 +33,8 @@ def questions_about(
     conversation: str | None,
     since: str | None,
     until: str | None,
-    by: Periods = Periods.month,
-    engine: Engines = Engines.polars,
+    by: By = "month",
+    engine: Engine = "polars",
 ) -> Iterator["Questions"]:
     from hexflow.features.analytics.questions import Questions
     from hexflow.features.analytics.selection import Selection
@@ -61,8 +49,8 @@ def questions_about(
         if start and end and start >= end:
             raise UsageError("--since must be earlier than --until.")
         chosen = Selection(user, conversation, start, end)
-        if engine == Engines.polars:
-            yield Questions(tables, zone, by.value, chosen)
+        if engine == "polars":
+            yield Questions(tables, zone, by, chosen)
             return
         from hexflow.features.analytics.flink.cluster import Cluster
         from hexflow.features.analytics.flink.questions import FlinkQuestions
@@ -73,7 +61,7 @@ def questions_about(
         if folder and not folder.is_dir():
             raise UsageError(f"analytics.flink_folder is {folder}, which is no folder. Make it.")
         cluster = Cluster(say, flink.flink_master, folder)
-        yield FlinkQuestions(tables, zone, by.value, chosen, cluster=cluster, archive=archive)
+        yield FlinkQuestions(tables, zone, by, chosen, cluster=cluster, archive=archive)
 
 
 def print_table(
