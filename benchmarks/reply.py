@@ -3,6 +3,7 @@
 import shutil
 import time
 from contextlib import ExitStack, aclosing
+from dataclasses import replace
 from statistics import median
 
 import httpx
@@ -66,11 +67,18 @@ def inner_life(run):
 
 async def real_model(run):
     """The bare calls get the same prompts, with all but the new message in the model's cache."""
+    for way in ("Typed", "Pasted"):
+        async for row in _later_turns(run, way):
+            yield replace(row, name=f"{way}: {row.name}")
+
+
+async def _later_turns(run, way):
     facts = {"llm_share": FactsSettings().llm_share}
-    async with watched(_copy_of_large_home(run, "real"), facts=facts) as her:
+    async with watched(_copy_of_large_home(run, way), facts=facts) as her:
         await her.hex.settle()
         lines = REAL_LINES[: run.size(None, quick=3)]
-        first, *ours = [await her.ask(message(line)) for line in lines]
+        ask = her.type_and_ask if way == "Typed" else her.ask
+        first, *ours = await her.ask(message(lines[0])), *[await ask(message(x)) for x in lines[1:]]
         bare = []
         for call in her.calls[1:]:
             # The same seed need not write the same reply again, so hers is read into the cache.

@@ -1,14 +1,19 @@
 """An engine in this process with the real model: what it sends, and how soon that answers."""
 
+import asyncio
 import os
 import time
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from hexflow.connectors.terminal.interactive import DRAFT_SECONDS
 from hexflow.home.config import load_settings
 from hexflow.models.failures import ReplyCut
 from hexflow.reply.emotion_tags import speech_in
+from hexflow.schemas.talk import message_event
 from tests.harness import InProcess
+
+_TYPED_IN_A_PAUSE = round(250 / 60 * DRAFT_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,19 @@ class Watched:
         self._prompt = prompt
         last_turn = call.chat[-1]["content"]
         return Answered(text, last_turn, reused, recalls, call.first_token_at - began)
+
+    async def type_and_ask(self, message):
+        """As the terminal passes on a draft, for someone who types 50 words a minute."""
+        text, reads = message.data.text, []
+        for typed in range(_TYPED_IN_A_PAUSE, len(text), _TYPED_IN_A_PAUSE):
+            draft = message.data.model_copy(update={"text": text[:typed], "source_id": "draft"})
+            reading = self.engine.prefill.read(message_event(draft, at=message.time))
+            reads.append(asyncio.create_task(reading))
+            await asyncio.sleep(DRAFT_SECONDS)
+        self.engine.prefill.drop()
+        answered = await self.ask(message)
+        await asyncio.gather(*reads)
+        return answered
 
     async def bare_reply(self, chat, **options):
         """What the model alone writes, though it be cut short, and the speech in that."""
