@@ -61,9 +61,10 @@ class Catalog:
         self.voices = np.zeros(0, np.int32)
         """How many accounts speak in each conversation, by its code."""
         self.revision = 0
+        self.last = 0
+        """The highest number that it has seen."""
         self._alive = np.zeros(0, np.bool_)
         self._in_order: Numbers = np.zeros(0, np.int64)
-        self._last = 0
         self._last_pool: tuple[object, Numbers] | None = None
         self._accounts: dict[str, int] = {}
         self._conversations: dict[str, int] = {}
@@ -74,7 +75,7 @@ class Catalog:
     def refresh(self, db: Connection) -> None:
         """Catch up with this view of the store, which must be no older than the last."""
         revised, revision = revised_since(db, self.revision)
-        if known := [number for number in revised if number <= self._last]:
+        if known := [number for number in revised if number <= self.last]:
             query = (
                 f"SELECT {_COLUMNS} FROM memories WHERE number IN (SELECT value FROM json_each(?))"
             )
@@ -85,13 +86,13 @@ class Catalog:
             self._last_pool = None
         self.revision = revision
         query = f"SELECT {_COLUMNS} FROM memories WHERE number > ? ORDER BY number LIMIT ?"
-        last, added = self._last, []
+        last, added = self.last, []
         while rows := db.execute(query, (last, _ROWS_AT_ONCE)).fetchall():
             added.append(self._write(rows))
             last = rows[-1][0]
         if added:
             self._insert(np.concatenate(added))
-            self._last = last
+            self.last = last
 
     def pool(
         self, *, kind: Kind | None, conversation: str | None, scope: Scope | None, stories: bool

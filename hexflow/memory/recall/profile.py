@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -99,7 +98,8 @@ def allergies(space: SearchSpace, accounts: Collection[str], scope: Scope) -> li
     numbers = _said_by(space, accounts, space.pool.numbers[places])
     numbers = numbers[best(space.catalog.importance[numbers], _MOST_REACTIONS)]
     told = (each.hit for each in _own_words(space, [(int(n), 1) for n in numbers], scope))
-    hits = [replace(hit, text=part) for hit in told if (part := _own_allergy(hit.text))]
+    parts = ((hit, allergy_in(_in_own_voice(hit.text))) for hit in told)
+    hits = [replace(hit, text=part) for hit, part in parts if part]
     return sorted(hits, key=lambda hit: hit.time)
 
 
@@ -139,12 +139,6 @@ def _stands_alone(statement: Hit) -> bool:
     text = statement.text
     is_short = len(text) <= _LONGEST_STATEMENT
     return statement.score >= _SURE and is_short and not is_about_someone_unnamed(text)
-
-
-@lru_cache(4 * _MOST_REACTIONS)
-def _own_allergy(text: str) -> str | None:
-    """Kept, since each turn asks about the same messages."""
-    return allergy_in(_in_own_voice(text))
 
 
 def _in_own_voice(text: str) -> str:

@@ -17,6 +17,7 @@ from hexflow.language.detection import is_known_word
 from hexflow.language.english.terms import subject_terms
 from hexflow.memory.people import Scope
 from hexflow.memory.recall import profile
+from hexflow.memory.recall.allergy_cache import AllergyCache
 from hexflow.memory.recall.catalog import KINDS, Catalog, Flags, Narrowing, Numbers
 from hexflow.memory.recall.embeddings import EmbeddingModel, QueryVectors, RecallEmbedder
 from hexflow.memory.recall.evidence import Evidence, SearchSpace, gather
@@ -70,6 +71,7 @@ class Recall:
         self._catalog = Catalog()
         self._last_pool: tuple[Numbers, Filter, Pool] | None = None
         self._biographies = Biographies(store)
+        self._allergies = AllergyCache()
         self._lock = threading.Lock()
 
     def search(
@@ -212,8 +214,12 @@ class Recall:
 
     def allergies(self, account: str, scope: Scope) -> list[Hit]:
         accounts = self._store.people().accounts(account)
-        with self._field(Filter(scope=scope)) as space:
-            told = profile.allergies(space, accounts, scope)
+        with self._view() as db:
+            self._allergies.refresh(db, self._catalog)
+            told = self._allergies.get(
+                (accounts, scope),
+                lambda: profile.allergies(self._space(db, Filter(scope=scope)), accounts, scope),
+            )
         # A bare answer, or the model, may have taught one that no message spells out.
         biography, read = self.biography(account, scope), {hit.id for hit in told}
         facts = (
@@ -236,8 +242,8 @@ class Recall:
 
     def warm(self) -> None:
         """Load now what the next search would have to."""
-        with self._lock, self._store.database.read() as db:
-            self._catalog.refresh(db)
+        with self._view() as db:
+            self._allergies.refresh(db, self._catalog)
             if model := self.meaning.model:
                 self._has_vectors(db, model)
 
@@ -251,21 +257,29 @@ class Recall:
             self.index.close()
 
     @contextmanager
-    def _field(self, within: Filter) -> Iterator[SearchSpace]:
+    def _view(self) -> Iterator[Connection]:
         # The view is opened under the lock, so that the catalog never meets an older one.
         with self._lock, self._store.database.read() as db:
             self._catalog.refresh(db)
-            allowed = self._catalog.pool(
-                kind=within.kind,
-                conversation=within.conversation,
-                scope=within.scope,
-                stories=within.stories,
-            )
-            # The catalog gives the same array again until a memory changes.
-            last = self._last_pool
-            if not (last and last[0] is allowed and last[1] == within):
-                last = self._last_pool = allowed, within, self._pool(db, allowed, within)
-            yield SearchSpace(db, self._catalog, self.index, last[2])
+            yield db
+
+    @contextmanager
+    def _field(self, within: Filter) -> Iterator[SearchSpace]:
+        with self._view() as db:
+            yield self._space(db, within)
+
+    def _space(self, db: Connection, within: Filter) -> SearchSpace:
+        allowed = self._catalog.pool(
+            kind=within.kind,
+            conversation=within.conversation,
+            scope=within.scope,
+            stories=within.stories,
+        )
+        # The catalog gives the same array again until a memory changes.
+        last = self._last_pool
+        if not (last and last[0] is allowed and last[1] == within):
+            last = self._last_pool = allowed, within, self._pool(db, allowed, within)
+        return SearchSpace(db, self._catalog, self.index, last[2])
 
     def _pool(self, db: Connection, numbers: Numbers, within: Filter) -> Pool:
         if within.without and (rows := _numbers(db, within.without)):
