@@ -3,8 +3,9 @@
 import json
 import os
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -29,6 +30,7 @@ __all__ = [
     "Undecryptable",
     "connect",
     "json_array",
+    "release_page_caches",
     "remove_database",
 ]
 
@@ -85,6 +87,8 @@ class Database:
         except BaseException:
             self._writer.close()
             raise
+        with _OPEN_LOCK:
+            _OPEN.add(self)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -135,6 +139,19 @@ class Database:
             busy, _, _ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             self._writer.execute("PRAGMA busy_timeout = 10000")
         return not busy
+
+    def release_page_caches(self) -> None:
+        with self._write_lock:
+            if self._closed:
+                return
+            # A reader that one large query has filled may not be wanted again for days.
+            idle = []
+            with suppress(IndexError):
+                while True:
+                    idle.append(self._readers.pop())
+            for connection in (self._writer, *idle):
+                connection.execute("PRAGMA shrink_memory")
+            self._readers += reversed(idle)
 
     def close(self) -> None:
         with self._write_lock:
@@ -197,6 +214,17 @@ class Database:
             return StorageError(f"The disk that holds {self.path} is full. Free some space.")
         hint = " Is the disk full?" if "I/O" in cause else ""
         return StorageError(f"Cannot use {self.path}: {cause}.{hint}")
+
+
+_OPEN: weakref.WeakSet[Database] = weakref.WeakSet()
+_OPEN_LOCK = threading.Lock()
+
+
+def release_page_caches() -> None:
+    with _OPEN_LOCK:
+        databases = list(_OPEN)
+    for database in databases:
+        database.release_page_caches()
 
 
 def remove_database(path: Path) -> None:

@@ -3,7 +3,14 @@ from contextlib import closing
 import pytest
 
 from hexflow.errors import StorageError
-from hexflow.home.database import Damaged, Database, Format, NewerFormat, Undecryptable
+from hexflow.home.database import (
+    Damaged,
+    Database,
+    Format,
+    NewerFormat,
+    Undecryptable,
+    release_page_caches,
+)
 
 KEY = bytes(32)
 FIRST = "CREATE TABLE notes (text TEXT);\nINSERT INTO notes VALUES ('marmalade');\n"
@@ -66,3 +73,17 @@ def test_a_full_disk_is_named_and_the_write_is_undone(tmp_path):
         db.execute("INSERT INTO notes VALUES (zeroblob(100000))")
 
     assert notes(tmp_path / "db", FIRST) == [("marmalade",)]
+
+
+def test_page_caches_can_be_released_beside_a_reader_and_a_closed_file(tmp_path):
+    with opened(tmp_path / "closed", FIRST) as closed, closed.read():
+        pass
+    with opened(tmp_path / "db", FIRST) as database:
+        with database.read() as busy, database.read() as idle:
+            pass
+        with database.read() as busy:
+            rows = busy.execute("SELECT text FROM notes")
+            release_page_caches()
+            assert rows.fetchall() == [("marmalade",)]
+            with database.read() as again:
+                assert again is idle
