@@ -138,6 +138,9 @@ class Engine:
             self.llm.start()
         self.flows.sharing.join()
         self.awake.set()
+        self.wake_embedder()
+
+    def wake_embedder(self) -> None:
         self.vectors.start()
 
     def attend(self) -> None:
@@ -156,7 +159,7 @@ class Engine:
         multilingual model unless its query needs that.
         """
         await self.settle()
-        self.vectors.start()
+        self.wake_embedder()
         if query and self.attended.is_set() and self.vectors.has_backlog:
             return
         for_download = query is None or guess(query).is_surely_foreign

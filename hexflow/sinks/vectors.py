@@ -148,12 +148,16 @@ class VectorSink:
                 self._generation = adopt_model(db, model.name)
             self._count_backlog()
             self._recall.preload_owner()
-        self._recall.warm()
+            self._recall.warm()
         if not (model and self._generation):
+            self._recall.warm()
             return False
         has_more = self._embed(model, skips_foreign=self._lacks_multilingual())
         if self._closed.is_set():
             return False
+        # Each time takes a pass over all memories, which would make a long import quadratic.
+        if not has_more:
+            self._recall.warm()
         return self._recall.index.publish(self._generation, model.dimensions) or has_more
 
     def _lacks_multilingual(self) -> bool:

@@ -21,6 +21,8 @@ from hexflow.schemas.topics import HISTORY, Topic, topic_of
 Priority = Literal["urgent", "usual", "spare time"]
 
 BATCH = 100
+_BATCH_AMID_TALK = 10
+_TALK_SECONDS = 30
 _MOST_LIVE = 4096
 _SPARE_AFTER_SECONDS = 0.1
 _HEAD_START_SECONDS = 0.07
@@ -55,10 +57,11 @@ class _Input:
     held: list[Record]
     most: int | None = None
     """In one round."""
+    is_history: bool = False
 
-    def poll(self) -> Batch | None:
+    def poll(self, limit: int = BATCH) -> Batch | None:
         """The next records, up to the first that has to wait."""
-        records = self.held or self.subscription.poll(BATCH)
+        records = self.held or self.subscription.poll(limit)
         ready = list(takewhile(self.is_ready, records[: self.most]))
         self.held = records[len(ready) :]
         return Batch(self.step, ready, self.held) if ready else None
@@ -76,7 +79,7 @@ class Feed(DynamicSource[Batch | Wakeup], StatelessSourcePartition[Batch | Wakeu
         self._inputs: dict[Priority, deque[_Input]] = defaultdict(deque)
         self._live: dict[str, deque[Record]] = {}
         self._following = ExitStack()
-        self._usual_from = self._spare_from = 0.0
+        self._usual_from = self._spare_from = self._talk_until = 0.0
         self._rests_until: dict[str, float] = {}
         self._voiced, self._voiced_at = "", 0.0
 
@@ -93,7 +96,8 @@ class Feed(DynamicSource[Batch | Wakeup], StatelessSourcePartition[Batch | Wakeu
         subscription = self._log.subscribe(topics, start, self._wake.set)
         self._following.callback(subscription.close)
         held = [*map(_record, first)]
-        self._inputs[priority].append(_Input(step, subscription, is_ready, held, most))
+        is_history = list(topics) == [HISTORY]
+        self._inputs[priority].append(_Input(step, subscription, is_ready, held, most, is_history))
 
     def follow_live(self, step: str, is_wanted: Callable[[Event[Payload]], bool]) -> None:
         """New events only, short-lived ones too. If the flow falls far behind, the oldest go."""
@@ -156,6 +160,8 @@ class Feed(DynamicSource[Batch | Wakeup], StatelessSourcePartition[Batch | Wakeu
         items: list[Batch | Wakeup] = [
             batch for each in self._inputs["urgent"] if (batch := each.poll())
         ]
+        if items:
+            self._talk_until = now + _TALK_SECONDS
         if items and has_slept:
             self._spare_from = now + _SPARE_AFTER_SECONDS
         # Threads share one interpreter, so the other flows would slow her prompt by all that they
@@ -189,7 +195,9 @@ class Feed(DynamicSource[Batch | Wakeup], StatelessSourcePartition[Batch | Wakeu
         inputs = self._inputs[priority]
         for _ in range(len(inputs)):
             inputs.rotate(-1)
-            if batch := inputs[-1].poll():
+            # A message that comes meanwhile waits for the batch.
+            is_small = inputs[-1].is_history and time.monotonic() < self._talk_until
+            if batch := inputs[-1].poll(_BATCH_AMID_TALK if is_small else BATCH):
                 return batch
         return None
 

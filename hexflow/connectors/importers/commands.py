@@ -47,8 +47,9 @@ async def upload_limit() -> int:
 
 
 @command("begin_import", who=Who.OWNER_WITH_PIN)
-async def begin_import(hub: Hub, /, import_id: str) -> None:
+async def begin_import(context: Context, hub: Hub, /, import_id: str) -> None:
     """Note an import before any of it goes in."""
+    context.wake_embedder()
     await hub.submit(
         command_event(Import(import_id=import_id), key=import_key(import_id), at=hub.now())
     )

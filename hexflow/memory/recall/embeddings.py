@@ -62,7 +62,7 @@ class QueryVectors:
     def closeness(self, memories: Floats) -> Floats:
         """A row a vector of the question, on a scale from 0 (unrelated) to 1 (the same)."""
         floor = self.model.floor
-        closeness: Floats = (self.vectors @ memories.T - floor) / (1 - floor)
+        closeness: Floats = (np.einsum("qd,md->qm", self.vectors, memories) - floor) / (1 - floor)
         return closeness
 
 
