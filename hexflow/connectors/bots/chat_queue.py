@@ -11,13 +11,13 @@ from typing import Generic, NamedTuple
 from hexflow.commands.hub import Hub
 from hexflow.connectors.bots import buttons, receipts
 from hexflow.connectors.bots.buttons import Buttons
-from hexflow.connectors.bots.indicator import Indicator
 from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.bots.revisions import id_at_source
 from hexflow.connectors.bots.splitting import split
 from hexflow.connectors.bots.streaming import StreamedReply
 from hexflow.connectors.bots.transport import Chat, Outgoing, Post, Sent, Transport
 from hexflow.connectors.bots.turns import Turn, turn_before, turn_of
+from hexflow.connectors.bots.typing_indicator import TypingIndicator
 from hexflow.connectors.tasks import Background
 from hexflow.errors import StorageError
 from hexflow.schemas.event import Event, derive_id
@@ -52,7 +52,7 @@ class ChatQueue(Generic[Chat]):
         self._say = say
         self._service = transport.source.capitalize()
         show_typing = partial(transport.show_typing, chat)
-        self._typing = Indicator(show_typing, tasks, renewal=transport.typing_seconds)
+        self._typing = TypingIndicator(show_typing, tasks, renewal=transport.typing_seconds)
         self._heard: dict[str, _Heard] = {}
         """The messages that came in during this run and await their reply."""
         self._replies: dict[str, StreamedReply[Chat]] = {}

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from hexflow.connectors.discord import casting
+from hexflow.connectors.discord import character_command
 from hexflow.connectors.discord.channel_option import CHANNEL, CHANNEL_OR_THREAD
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.interactions import answer_privately
@@ -96,8 +96,10 @@ def add_server_commands(session: BotSession) -> None:
         channel: app_commands.Transform[int | None, CHANNEL] = None,
     ) -> None:
         async def work(guild: discord.Guild) -> str:
-            rules = await casting.choose_character(session, interaction, guild, name, channel)
-            return "\n".join(casting.described(session, guild, rules))
+            rules = await character_command.choose_character(
+                session, interaction, guild, name, channel
+            )
+            return "\n".join(character_command.described(session, guild, rules))
 
         await admin(interaction, work)
 
@@ -105,7 +107,7 @@ def add_server_commands(session: BotSession) -> None:
     async def names(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         if not _is_admin(session, interaction):
             return []
-        return await casting.suggestions(session, interaction, typed)
+        return await character_command.suggestions(session, interaction, typed)
 
     @group.command(description="Choose who may talk to her. With none chosen, everyone may.")
     @app_commands.describe(role="Whoever has it may.", chosen="False takes it off the list.")
@@ -194,7 +196,7 @@ def _summary(session: BotSession, guild: discord.Guild, rules: HouseRules) -> st
     ]
     if rules.greeting:
         lines.append(f"Greeting: {rules.greeting}")
-    lines += casting.described(session, guild, rules)
+    lines += character_command.described(session, guild, rules)
     if rules.greets_in and not intents.members:
         lines.append(intent_needed("Greeting", "Server Members"))
     if (listens or rules.chime) and not intents.message_content:

@@ -9,11 +9,11 @@ import discord
 
 from hexflow.connectors.bots.service import Remark
 from hexflow.connectors.discord.account import api_base, invite_link
-from hexflow.connectors.discord.cast import Repertoire
+from hexflow.connectors.discord.cast import OfferedCharacters
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.intents import intents_for
 from hexflow.connectors.discord.names import server_of
-from hexflow.connectors.discord.needs import Server, missing_intents, missing_permissions
+from hexflow.connectors.discord.permissions import Server, missing_intents, missing_permissions
 from hexflow.home.folder import Home
 from hexflow.home.key import load_key
 from hexflow.home.settings import DiscordSettings
@@ -38,15 +38,17 @@ def audit(token: str, home: Home) -> list[Remark]:
     logging.getLogger("discord").setLevel(logging.CRITICAL)
     discord.http.Route.BASE = api_base(settings.discord.api_url)
 
-    async def ask(repertoire: Repertoire) -> list[Remark]:
+    async def ask(offered: OfferedCharacters) -> list[Remark]:
         async with discord.Client(intents=discord.Intents.none()) as client:
             await client.login(token)
-            return [each async for each in _remarks(client, settings.discord, rules, repertoire)]
+            return [each async for each in _remarks(client, settings.discord, rules, offered)]
 
     with closing(Characters(home, lambda line: None)) as characters:
         unknown = list(_unknown(settings.discord, characters))
         try:
-            return unknown + asyncio.run(ask(Repertoire(characters, settings.discord.characters)))
+            return unknown + asyncio.run(
+                ask(OfferedCharacters(characters, settings.discord.characters))
+            )
         except REQUEST_FAILURES as error:
             return [*unknown, Remark(False, f"Her servers could not be checked: {explain(error)}.")]
 
@@ -66,7 +68,7 @@ async def _remarks(
     client: discord.Client,
     settings: DiscordSettings,
     rules: dict[str, HouseRules],
-    repertoire: Repertoire,
+    offered: OfferedCharacters,
 ) -> AsyncIterator[Remark]:
     application = await client.application_info()
     guilds = [guild async for guild in client.fetch_guilds(limit=None)]
@@ -80,7 +82,7 @@ async def _remarks(
     for remark in missing_intents(intents_for(application.flags), servers, settings):
         yield remark
     for server in servers:
-        for remark in missing_permissions(server, repertoire, application.id):
+        for remark in missing_permissions(server, offered, application.id):
             yield remark
     for remark in _standing(application, guilds):
         yield remark

@@ -16,14 +16,13 @@ from hexflow.connectors.discord.account import BAD_TOKEN, api_base
 from hexflow.connectors.discord.admin import add_server_commands
 from hexflow.connectors.discord.approval import offer_approval
 from hexflow.connectors.discord.calls.commands import take_calls
-from hexflow.connectors.discord.cast import Cast, Repertoire
+from hexflow.connectors.discord.cast import Cast, OfferedCharacters
 from hexflow.connectors.discord.client import DiscordClient
 from hexflow.connectors.discord.commands import command_tree, publish
 from hexflow.connectors.discord.consent import AGREED, NOT_AGREED, ConsentButtons
-from hexflow.connectors.discord.faces import Faces
+from hexflow.connectors.discord.dispatcher import follow_channels
 from hexflow.connectors.discord.failures import explain, is_transient
 from hexflow.connectors.discord.flagging import flag_messages
-from hexflow.connectors.discord.following import follow_channels
 from hexflow.connectors.discord.gateway import IntentRefused, stay_connected
 from hexflow.connectors.discord.intents import application_flags, intents_for
 from hexflow.connectors.discord.members import watch_members
@@ -33,14 +32,15 @@ from hexflow.connectors.discord.owner_notices import send_owner_notices
 from hexflow.connectors.discord.privacy import explain_privacy
 from hexflow.connectors.discord.reactions import exchange_reactions
 from hexflow.connectors.discord.removal import watch_for_removal
+from hexflow.connectors.discord.reply_rules import screen_replies
 from hexflow.connectors.discord.rules import Rulebook
-from hexflow.connectors.discord.screening import screen_replies
 from hexflow.connectors.discord.server_rooms import record_rooms
 from hexflow.connectors.discord.session import BotSession
 from hexflow.connectors.discord.skill_actions import act_for_skills
 from hexflow.connectors.discord.status import show_mood
 from hexflow.connectors.discord.takes import offer_takes
 from hexflow.connectors.discord.transport import DiscordTransport
+from hexflow.connectors.discord.webhook_profiles import WebhookProfiles
 from hexflow.connectors.tasks import Background
 from hexflow.errors import HexflowError
 from hexflow.home.addresses import host_of
@@ -128,9 +128,9 @@ class DiscordBot:
         owner = account_of(self._settings.owner_id) if self._settings.owner_id else ""
         consents = Consents(hub, agreed=AGREED, not_agreed=NOT_AGREED, owner=owner)
         characters, rulebook = self._context.characters, Rulebook(hub)
-        cast = Cast(Repertoire(characters, self._settings.characters), rulebook)
-        faces = Faces(client, characters, self._context.picture)
-        transport = DiscordTransport(client, faces, ConsentButtons(consents))
+        cast = Cast(OfferedCharacters(characters, self._settings.characters), rulebook)
+        profiles = WebhookProfiles(client, characters, self._context.picture)
+        transport = DiscordTransport(client, profiles, ConsentButtons(consents))
         delivery = DeliveryLoop(transport, hub, tasks, say)
         tree = command_tree(client, with_consent(self._context.commands, consents), cast)
         session = BotSession(

@@ -10,7 +10,7 @@ from hexflow.schemas.names import name_key
 from hexflow.schemas.servers import Casting, HouseRules
 
 
-class Repertoire:
+class OfferedCharacters:
     """The owner's characters are private, but for the default one and those that they offer."""
 
     def __init__(self, characters: Characters, offered: tuple[str, ...]) -> None:
@@ -39,8 +39,8 @@ class Repertoire:
 
 
 class Cast:
-    def __init__(self, repertoire: Repertoire, rulebook: Rulebook) -> None:
-        self.repertoire = repertoire
+    def __init__(self, offered: OfferedCharacters, rulebook: Rulebook) -> None:
+        self.offered = offered
         self._rulebook = rulebook
         self._choosing = asyncio.Lock()
 
@@ -48,13 +48,13 @@ class Cast:
         """The id of the character who answers there. A thread follows its channel."""
         guild: discord.Guild | None = getattr(channel, "guild", None)
         if guild is None:
-            return self.repertoire.characters.default()
+            return self.offered.characters.default()
         home = channel.parent_id if isinstance(channel, discord.Thread) else None
         rules = self._rulebook.of(guild.id)
-        return self.repertoire.character_in(rules, home or getattr(channel, "id", None))
+        return self.offered.character_in(rules, home or getattr(channel, "id", None))
 
     def name_in(self, channel: object) -> str:
-        return self.repertoire.characters.name(self.of(channel))
+        return self.offered.characters.name(self.of(channel))
 
     async def choose(self, guild_id: int, channel: str, casting: Casting | None) -> HouseRules:
         """None takes the choice for that channel back."""

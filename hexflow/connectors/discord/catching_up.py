@@ -11,7 +11,7 @@ from discord.utils import snowflake_time, time_snowflake, utcnow
 
 from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.discord.bookmarks import Bookmarks
-from hexflow.connectors.discord.edits import Amendments
+from hexflow.connectors.discord.edits import EditHandler
 from hexflow.connectors.discord.failures import RETRIES
 from hexflow.connectors.discord.intake import DiscordIntake
 from hexflow.connectors.discord.names import conversation_of, event_id_of
@@ -35,10 +35,10 @@ _PAGE = 100
 
 
 class CatchUp:
-    def __init__(self, session: BotSession, intake: DiscordIntake, amendments: Amendments) -> None:
+    def __init__(self, session: BotSession, intake: DiscordIntake, edits: EditHandler) -> None:
         self._session = session
         self._intake = intake
-        self._amendments = amendments
+        self._edits = edits
         self._bookmarks = Bookmarks(session.context.hub)
         self._seen: dict[int, int] = {}
         self._paged: set[int] = set()
@@ -139,6 +139,6 @@ class CatchUp:
             return
         start = min(page) if len(page) == _PAGE else 0
         if gone := [number for number in kept if number >= start and number not in page]:
-            await self._amendments.delete(place.id, gone)
+            await self._edits.delete(place.id, gone)
         for number in kept.keys() & page.keys():
-            await self._amendments.edit(page[number])
+            await self._edits.edit(page[number])

@@ -19,7 +19,7 @@ from hexflow.schemas.transient import Aside
 _AFTERTHOUGHT = timedelta(minutes=15)
 
 
-class Amendments:
+class EditHandler:
     def __init__(self, session: BotSession, intake: DiscordIntake) -> None:
         self._hub = session.context.hub
         self._delivery = session.delivery

@@ -6,10 +6,10 @@ import discord
 
 from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, RETRIES, explain
-from hexflow.connectors.discord.offences import offences_in
 from hexflow.connectors.discord.rate_limit import RateLimit
 from hexflow.connectors.discord.sanctions import buttons_for, pressed
 from hexflow.connectors.discord.session import BotSession
+from hexflow.connectors.discord.violations import violations_in
 from hexflow.features.skills.service import Skills
 from hexflow.schemas.event import derive_id
 
@@ -42,7 +42,7 @@ class _Flagger:
         if author.guild_permissions.manage_messages:
             return
         text = "\n".join([message.content, *(each.content for each in message.message_snapshots)])
-        found = offences_in(text, rules)
+        found = violations_in(text, rules)
         if is_new and rules.repeats and (same := " ".join(text.casefold().split())):
             times = self._said.add((guild.id, author.id, hash(same)))
             if times >= rules.repeats:

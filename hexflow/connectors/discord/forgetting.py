@@ -10,8 +10,8 @@ from discord import app_commands
 
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.interactions import answer_privately, button, custom_id
+from hexflow.connectors.discord.moderator_rights import moderator_over
 from hexflow.connectors.discord.names import account_of, channel_of, conversation_of, server_of
-from hexflow.connectors.discord.ranks import moderator_over
 from hexflow.connectors.discord.session import BotSession
 from hexflow.memory.forgetting import ForgetPlan
 from hexflow.memory.server_forgetting import plan_member

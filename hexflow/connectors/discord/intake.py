@@ -12,7 +12,7 @@ from hexflow.connectors.bots.revisions import cue_id
 from hexflow.connectors.discord import reading
 from hexflow.connectors.discord.bookmarks import Bookmarks
 from hexflow.connectors.discord.failures import RETRIES
-from hexflow.connectors.discord.ignored import IgnoredPeople
+from hexflow.connectors.discord.ignored_messages import IgnoredPeople
 from hexflow.connectors.discord.missed.asking import Missed
 from hexflow.connectors.discord.participation import Allowance, Participation
 from hexflow.connectors.discord.previews import Previews

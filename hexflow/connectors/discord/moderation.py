@@ -10,7 +10,7 @@ from discord import app_commands
 from hexflow.connectors.discord.account import invite_link
 from hexflow.connectors.discord.admin import as_admin, check_writable, intent_needed
 from hexflow.connectors.discord.forgetting import add_forgetting
-from hexflow.connectors.discord.ignoring import add_ignoring
+from hexflow.connectors.discord.ignore_command import add_ignoring
 from hexflow.connectors.discord.moderators_log import keep_log
 from hexflow.connectors.discord.names import user_of
 from hexflow.connectors.discord.session import BotSession

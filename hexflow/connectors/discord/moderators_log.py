@@ -9,8 +9,8 @@ from discord import app_commands
 from hexflow.connectors.bots.retry import retry
 from hexflow.connectors.discord.failures import REQUEST_FAILURES, RETRIES, explain
 from hexflow.connectors.discord.interactions import answer_privately
+from hexflow.connectors.discord.moderator_rights import moderator_in
 from hexflow.connectors.discord.names import account_of, server_of, user_of
-from hexflow.connectors.discord.ranks import moderator_in
 from hexflow.connectors.discord.session import BotSession
 from hexflow.memory.servers import house_rules, moderator_actions
 from hexflow.schemas.event import Event, holds

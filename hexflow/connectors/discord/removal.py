@@ -15,7 +15,7 @@ from hexflow.connectors.bots.transport import Outgoing, Request
 from hexflow.connectors.discord.commands import run_command
 from hexflow.connectors.discord.interactions import button, custom_id
 from hexflow.connectors.discord.names import server_of
-from hexflow.connectors.discord.screening import stop_replies
+from hexflow.connectors.discord.reply_rules import stop_replies
 from hexflow.connectors.discord.session import BotSession
 from hexflow.memory.server_forgetting import plan_server
 from hexflow.memory.servers import memberships, server_label, servers_talked_in
@@ -35,14 +35,14 @@ _BUTTON = re.compile(r"server:forget:(\d+)")
 
 
 def watch_for_removal(session: BotSession) -> None:
-    watch = _Watch(session)
+    watch = _RemovalWatcher(session)
     events = "connect", "guild_available", "guild_join", "guild_update", "guild_remove"
     session.run_after(events, watch.compare)
     session.client.on("interaction", watch.pressed)
     session.transport.postscripts[REMOVAL] = watch.offer_button
 
 
-class _Watch:
+class _RemovalWatcher:
     def __init__(self, session: BotSession) -> None:
         self._session = session
         self._hub = session.context.hub

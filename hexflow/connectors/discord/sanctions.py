@@ -13,8 +13,8 @@ from hexflow.connectors.discord.failures import (
     is_transient,
 )
 from hexflow.connectors.discord.interactions import answer_privately, custom_id
+from hexflow.connectors.discord.moderator_rights import outranked
 from hexflow.connectors.discord.names import account_of
-from hexflow.connectors.discord.ranks import outranked
 from hexflow.connectors.discord.session import BotSession
 from hexflow.errors import StorageError, UsageError
 from hexflow.schemas.servers import ModeratorAction

@@ -20,7 +20,7 @@ from hexflow.schemas.topics import COMMANDS, MESSAGES
 
 def record_rooms(session: BotSession) -> None:
     session.tasks.start(_follow_messages(session.context.hub))
-    session.run_after(("ready", "guild_join", "guild_available"), _Survey(session).run)
+    session.run_after(("ready", "guild_join", "guild_available"), _RoomSurvey(session).run)
 
 
 async def record_call(hub: Hub, channel: discord.VoiceChannel) -> None:
@@ -52,7 +52,7 @@ async def _record(hub: Hub, servers: Mapping[str, str]) -> None:
     await retry(store_news, UNTIL_STORED)
 
 
-class _Survey:
+class _RoomSurvey:
     """For the rooms whose messages name no server: those of 0.1.0, and imports."""
 
     def __init__(self, session: BotSession) -> None:

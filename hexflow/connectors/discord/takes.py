@@ -11,10 +11,10 @@ from hexflow.connectors.bots.transport import Sent
 from hexflow.connectors.discord.failures import REQUEST_FAILURES
 from hexflow.connectors.discord.interactions import custom_id, shown
 from hexflow.connectors.discord.names import account_of
-from hexflow.connectors.discord.offences import offences_in
 from hexflow.connectors.discord.rate_limit import RateLimit
 from hexflow.connectors.discord.rules import talks_in, talks_to
 from hexflow.connectors.discord.session import BotSession
+from hexflow.connectors.discord.violations import violations_in
 from hexflow.errors import HexflowError, UsageError
 from hexflow.language.word_list import word_list
 
@@ -94,7 +94,7 @@ class _Takes:
         if not talks_to(rules, person):
             raise UsageError(NOT_HERE)
         # It would appear as a bot's message, and those are never flagged.
-        if rules.flags_in and offences_in(text, rules):
+        if rules.flags_in and violations_in(text, rules):
             raise UsageError(FLAGGED)
         if not self._asked.admits((rules.server, person.id), rules.per_minute):
             raise UsageError(TOO_FAST.format(limit=rules.per_minute))

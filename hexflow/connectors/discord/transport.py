@@ -17,7 +17,6 @@ from hexflow.connectors.bots.transport import Outgoing, Post, Sent, Transport
 from hexflow.connectors.discord import bylines
 from hexflow.connectors.discord.client import MESSAGE_LIMIT, DiscordClient
 from hexflow.connectors.discord.consent import QUESTION, TOLD, ConsentButtons
-from hexflow.connectors.discord.faces import Faces
 from hexflow.connectors.discord.failures import (
     REPLY_NEEDS_HISTORY,
     REQUEST_FAILURES,
@@ -25,6 +24,7 @@ from hexflow.connectors.discord.failures import (
     explain,
 )
 from hexflow.connectors.discord.names import SOURCE, channel_of, event_id_of, user_of
+from hexflow.connectors.discord.webhook_profiles import WebhookProfiles
 from hexflow.connectors.discord.webhooks import WebhookGone, Webhooks
 from hexflow.idle import IdleDict
 from hexflow.schemas.event import derive_id
@@ -54,14 +54,16 @@ class DiscordTransport(Transport[int]):
     filler = "…"
     no_chat = "it names no channel"
 
-    def __init__(self, client: DiscordClient, faces: Faces, buttons: ConsentButtons) -> None:
+    def __init__(
+        self, client: DiscordClient, profiles: WebhookProfiles, buttons: ConsentButtons
+    ) -> None:
         super().__init__()
         self.channel = client.get_partial_messageable
         self.consent_buttons = buttons
         self.retracted: set[int] = set()
         """Discord reports her own deletions like anyone's, and they must erase nothing."""
         self._client = client
-        self._faces = faces
+        self._profiles = profiles
         self._webhooks = webhooks = Webhooks(client)
         client.on("connect", webhooks.forget)
         client.on("webhooks_update", lambda channel: webhooks.forget(channel.guild.id))
@@ -110,7 +112,9 @@ class DiscordTransport(Transport[int]):
 
     def limit_for(self, outgoing: Outgoing) -> int:
         return (
-            self.limit if self._faces.is_the_bot(outgoing.character) else self.limit - bylines.ROOM
+            self.limit
+            if self._profiles.is_the_bot(outgoing.character)
+            else self.limit - bylines.ROOM
         )
 
     async def introduce(self, chat: int, outgoing: Outgoing, newcomers: Mapping[str, bool]) -> None:
@@ -152,16 +156,16 @@ class DiscordTransport(Transport[int]):
 
     async def _post(self, chat: int, post: Post) -> tuple[_Form, Sent]:
         outgoing, byline = post.part_of, ""
-        if outgoing and not self._faces.is_the_bot(outgoing.character):
-            face = await self._faces.of(outgoing.character)
-            if home := await self._faces.home_for(chat, face):
+        if outgoing and not self._profiles.is_the_bot(outgoing.character):
+            profile = await self._profiles.of(outgoing.character)
+            if home := await self._profiles.home_for(chat, profile):
                 link = bylines.Link(post.answers, _occasion(outgoing))
                 byline = bylines.linking(home.guild.id, chat, link)
                 body = _body(post.buttons, post.notifies, content=byline + post.text)
-                if posted := await self._webhooks.post(home, chat, face, body):
+                if posted := await self._webhooks.post(home, chat, profile, body):
                     form = _Form(int(posted["webhook_id"]), byline)
                     return form, Sent(posted["id"], post.text, post.buttons)
-            byline = bylines.naming(face.name) if face.name else ""
+            byline = bylines.naming(profile.name) if profile.name else ""
         message = await self._send(chat, replace(post, text=byline + post.text))
         return _Form(None, byline), _sent(message)
 
@@ -185,7 +189,10 @@ class DiscordTransport(Transport[int]):
 
     async def _near(self, chat: int, outgoing: Outgoing) -> AsyncIterator[discord.Message]:
         """No nonce stands behind the search for a webhook's post, so that one reads to the end."""
-        history, is_the_bot = self.channel(chat).history, self._faces.is_the_bot(outgoing.character)
+        history, is_the_bot = (
+            self.channel(chat).history,
+            self._profiles.is_the_bot(outgoing.character),
+        )
         anchor: Any = discord.Object(outgoing.answers) if outgoing.answers.isdecimal() else None
         if _occasion(outgoing):
             anchor = None if is_the_bot or not outgoing.time else outgoing.time - _CLOCK_ERROR

@@ -33,7 +33,7 @@ _ERRORS = {403: discord.Forbidden, 404: discord.NotFound}
 
 
 @dataclass(frozen=True)
-class Face:
+class WebhookProfile:
     name: str
     picture: bytes | None
 
@@ -74,7 +74,7 @@ class Webhooks:
             n: hook for n, hook in self._in.items() if guild_id not in (None, hook.guild_id)
         }
 
-    async def post(self, home: Home, chat: int, face: Face, body: Body) -> Body | None:
+    async def post(self, home: Home, chat: int, profile: WebhookProfile, body: Body) -> Body | None:
         """None if Discord would not have it, and nothing was posted."""
         # Its threads share the webhook, and so its picture.
         async with self._turns.setdefault(home.id, asyncio.Lock()):
@@ -82,8 +82,8 @@ class Webhooks:
                 if self._refused.count(home.id) or self._is_limited(home.id):
                     return None
                 try:
-                    webhook = await self._wearing(home, face)
-                    return await self._execute(webhook, chat, body | {"username": face.name})
+                    webhook = await self._with_profile(home, profile)
+                    return await self._execute(webhook, chat, body | {"username": profile.name})
                 except WebhookGone:
                     self._in.pop(home.id, None)
                 except discord.HTTPException as error:
@@ -103,16 +103,16 @@ class Webhooks:
     def _is_limited(self, channel_id: int) -> bool:
         return self._paces[channel_id, "POST"].left > LONGEST_WAIT
 
-    async def _wearing(self, home: Home, face: Face) -> discord.Webhook:
+    async def _with_profile(self, home: Home, profile: WebhookProfile) -> discord.Webhook:
         if not (webhook := self._in.get(home.id)):
             ours = self._client.user
             hers = (each for each in await home.webhooks() if each.token and each.user == ours)
             webhook = next(hers, None) or await home.create_webhook(
-                name=face.webhook_name, avatar=face.picture
+                name=profile.webhook_name, avatar=profile.picture
             )
-        if webhook.name != face.webhook_name:
+        if webhook.name != profile.webhook_name:
             try:
-                webhook = await webhook.edit(name=face.webhook_name, avatar=face.picture)
+                webhook = await webhook.edit(name=profile.webhook_name, avatar=profile.picture)
             except discord.NotFound:
                 raise WebhookGone from None
         self._in[home.id] = webhook

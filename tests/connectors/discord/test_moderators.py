@@ -9,7 +9,7 @@ import pytest
 
 from hexflow.commands.registry import ONLY_THE_OWNER
 from hexflow.connectors.discord.removal import BUTTON
-from hexflow.connectors.discord.screening import IGNORED, REMOVED
+from hexflow.connectors.discord.reply_rules import IGNORED, REMOVED
 from hexflow.connectors.discord.takes import FLAGGED, NOT_HERE
 from hexflow.language.word_list import BLANK
 from hexflow.memory.servers import membership, rooms

@@ -7,7 +7,7 @@ import pytest
 
 from hexflow.connectors.discord.admin import LISTENING, NOT_ADMIN, NOT_LISTENING
 from hexflow.connectors.discord.flagging import MOST_FLAGS
-from hexflow.connectors.discord.offences import offences_in
+from hexflow.connectors.discord.violations import violations_in
 from hexflow.schemas.servers import HouseRules
 from tests.fakes.discord_community import (
     ADMINS,
@@ -120,7 +120,7 @@ def test_what_breaks_a_rule(text, found):
     words = ("ass", "free nitro", "诈骗", "(a+)+$")
     rules = HouseRules(server="s", words=words, links="invites", mentions=3)
 
-    assert offences_in(text, rules) == found
+    assert violations_in(text, rules) == found
 
 
 def test_a_flag_quotes_nothing_pings_nobody_and_does_nothing(flag, server, discord, idle):

@@ -7,9 +7,9 @@ import discord
 from discord import app_commands
 
 from hexflow.connectors.discord.interactions import answer_privately
+from hexflow.connectors.discord.moderator_rights import moderator_over
 from hexflow.connectors.discord.names import account_of, server_of
-from hexflow.connectors.discord.ranks import moderator_over
-from hexflow.connectors.discord.screening import stop_replies
+from hexflow.connectors.discord.reply_rules import stop_replies
 from hexflow.connectors.discord.session import BotSession
 from hexflow.errors import UsageError
 

@@ -9,7 +9,7 @@ import discord
 
 from hexflow.connectors.bots.retry import UNTIL_STORED, retry
 from hexflow.connectors.discord.catching_up import CatchUp, Place
-from hexflow.connectors.discord.edits import Amendments
+from hexflow.connectors.discord.edits import EditHandler
 from hexflow.connectors.discord.intake import DiscordIntake
 from hexflow.connectors.discord.session import BotSession
 
@@ -19,21 +19,21 @@ Step = Callable[[], Awaitable[None]]
 def follow_channels(session: BotSession) -> None:
     intake = DiscordIntake(session)
     intake.missed.add_command()
-    follower, on = _Follower(session, intake), session.client.on
-    on("connect", follower.begin_session)
-    on("guild_available", follower.enter)
-    on("message", follower.hear)
-    on("raw_message_edit", lambda raw: follower.edit(raw.message))
-    on("raw_message_delete", lambda raw: follower.delete(raw.channel_id, [raw.message_id]))
-    on("raw_bulk_message_delete", lambda raw: follower.delete(raw.channel_id, raw.message_ids))
+    dispatcher, on = _Dispatcher(session, intake), session.client.on
+    on("connect", dispatcher.begin_session)
+    on("guild_available", dispatcher.enter)
+    on("message", dispatcher.hear)
+    on("raw_message_edit", lambda raw: dispatcher.edit(raw.message))
+    on("raw_message_delete", lambda raw: dispatcher.delete(raw.channel_id, [raw.message_id]))
+    on("raw_bulk_message_delete", lambda raw: dispatcher.delete(raw.channel_id, raw.message_ids))
 
 
-class _Follower:
+class _Dispatcher:
     def __init__(self, session: BotSession, intake: DiscordIntake) -> None:
         self._start = session.tasks.start
         self._say = session.context.say
-        self._amendments = Amendments(session, intake)
-        self._backlog = CatchUp(session, intake, self._amendments)
+        self._edits = EditHandler(session, intake)
+        self._backlog = CatchUp(session, intake, self._edits)
         self._previews = intake.previews
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._entered: set[int] = set()
@@ -58,10 +58,10 @@ class _Follower:
 
     def edit(self, message: discord.Message) -> None:
         self._previews.arrive(message)
-        self._start(self._insist(message.channel.id, partial(self._amendments.edit, message)))
+        self._start(self._until_stored(message.channel.id, partial(self._edits.edit, message)))
 
     def delete(self, channel_id: int, ids: Collection[int]) -> None:
-        self._start(self._insist(channel_id, partial(self._amendments.delete, channel_id, ids)))
+        self._start(self._until_stored(channel_id, partial(self._edits.delete, channel_id, ids)))
 
     def _catch_up(self, place: Place) -> None:
         self._entered.add(place.id)
@@ -84,7 +84,7 @@ class _Follower:
         async with self._turns.setdefault(channel_id, asyncio.Lock()):
             await step()
 
-    async def _insist(self, channel_id: int, step: Step) -> None:
+    async def _until_stored(self, channel_id: int, step: Step) -> None:
         """Nobody can be asked to delete a message again, so this waits for the disk."""
         await retry(
             partial(self._in_turn, channel_id, step),

@@ -11,7 +11,7 @@ from hexflow.connectors.tasks import Background
 _PATIENCE = 600.0
 
 
-class Indicator:
+class TypingIndicator:
     def __init__(
         self, show: Callable[[], Awaitable[None]], tasks: Background, *, renewal: float
     ) -> None:

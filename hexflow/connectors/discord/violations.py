@@ -11,7 +11,7 @@ _LINK = re.compile(r"https?://\S|\bwww\.\w")
 _MENTION = re.compile(r"<@!?(&?\d{1,20})>|@(everyone|here)\b")
 
 
-def offences_in(text: str, rules: HouseRules) -> list[str]:
+def violations_in(text: str, rules: HouseRules) -> list[str]:
     """They name the rule, and quote nothing of the text."""
     lower = folded(text)
     found = [f"the listed word ||{word}||" for word in word_list(rules.words).found_in(text)[:3]]

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import discord
 
-from hexflow.connectors.discord.webhooks import Face, Home, may_post, takes_name
+from hexflow.connectors.discord.webhooks import Home, WebhookProfile, may_post, takes_name
 from hexflow.memory.persona.characters import Characters, NoSuchCharacter
 
 
-class Faces:
+class WebhookProfiles:
     def __init__(
         self, client: discord.Client, characters: Characters, picture: Callable[[str], bytes | None]
     ) -> None:
@@ -22,13 +22,13 @@ class Faces:
     def is_the_bot(self, character: str) -> bool:
         return character == self._characters.default()
 
-    async def of(self, character: str) -> Face:
-        return await asyncio.to_thread(self._face, character)
+    async def of(self, character: str) -> WebhookProfile:
+        return await asyncio.to_thread(self._profile, character)
 
-    async def home_for(self, chat: int, face: Face) -> Home | None:
+    async def home_for(self, chat: int, profile: WebhookProfile) -> Home | None:
         """The channel whose webhook may post for her in that chat, if any may."""
         # Without the intent, a reply to a webhook's post would reach her with no words.
-        if not (self._client.intents.message_content and takes_name(face.name)):
+        if not (self._client.intents.message_content and takes_name(profile.name)):
             return None
         place = await self._place(chat)
         home = place.parent if isinstance(place, discord.Thread) else place
@@ -47,8 +47,8 @@ class Faces:
             return client.get_channel(chat) or await client.fetch_channel(chat)
         return None
 
-    def _face(self, character: str) -> Face:
+    def _profile(self, character: str) -> WebhookProfile:
         with suppress(NoSuchCharacter):
             persona = self._characters.persona(character)
-            return Face(persona.name, self._picture(character, persona.card))
-        return Face("", None)
+            return WebhookProfile(persona.name, self._picture(character, persona.card))
+        return WebhookProfile("", None)

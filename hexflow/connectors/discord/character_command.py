@@ -50,22 +50,22 @@ async def choose_character(
 
 def described(session: BotSession, guild: discord.Guild, rules: HouseRules) -> Iterator[str]:
     """Who answers where, and what keeps any of them from her own name and picture."""
-    repertoire = session.cast.repertoire
-    characters = repertoire.characters
+    offered = session.cast.offered
+    characters = offered.characters
 
     def name_in(channel_id: int | None) -> str:
-        name = characters.name(repertoire.character_in(rules, channel_id))
+        name = characters.name(offered.character_in(rules, channel_id))
         return discord.utils.escape_markdown(name)
 
     channels = [int(each.channel) for each in rules.characters if each.channel]
     yield f"Character: {'; '.join([name_in(None), *(f'{name_in(n)} in <#{n}>' for n in channels)])}"
-    if not all(map(repertoire.holds, rules.characters)):
+    if not all(map(offered.holds, rules.characters)):
         yield "**A character that was chosen here is no longer offered,** so another answers."
     places: list[discord.TextChannel | discord.ForumChannel] = [*guild.text_channels, *guild.forums]
     guests = {
         channel: characters.name(character)
         for channel in places
-        if (character := repertoire.character_in(rules, channel.id)) != characters.default()
+        if (character := offered.character_in(rules, channel.id)) != characters.default()
         and channel.permissions_for(guild.me).view_channel
     }
     plainly = "so she posts as the bot, with her name above her words."
@@ -87,4 +87,4 @@ def _lacks_permissions(channel: discord.TextChannel | discord.ForumChannel) -> b
 
 async def _choices(session: BotSession, interaction: discord.Interaction) -> dict[str, str]:
     for_owner = interaction.user.id == session.settings.owner_id
-    return await asyncio.to_thread(session.cast.repertoire.choices, for_owner=for_owner)
+    return await asyncio.to_thread(session.cast.offered.choices, for_owner=for_owner)

@@ -9,7 +9,7 @@ import discord
 
 from hexflow.connectors.bots.service import Remark
 from hexflow.connectors.discord.account import invite_link
-from hexflow.connectors.discord.cast import Repertoire
+from hexflow.connectors.discord.cast import OfferedCharacters
 from hexflow.home.settings import DiscordSettings
 from hexflow.schemas.servers import HouseRules
 
@@ -34,7 +34,7 @@ class Server:
     """By its admins' choice, or the owner's."""
 
 
-class _Need(NamedTuple):
+class _Permission(NamedTuple):
     flag: str
     purpose: str
     is_required: bool = False
@@ -68,7 +68,7 @@ def missing_intents(
 
 
 def missing_permissions(
-    server: Server, repertoire: Repertoire, application_id: int
+    server: Server, offered: OfferedCharacters, application_id: int
 ) -> Iterator[Remark]:
     """One line for each permission and purpose, with the channels that lack it."""
     for number in server.unseen:
@@ -77,10 +77,10 @@ def missing_permissions(
             f"{server.name}: /server or /moderation names channel {number}, which is gone or "
             "hidden. Allow her View Channel there, or choose another.",
         )
-    lacking: defaultdict[_Need, list[str]] = defaultdict(list)
+    lacking: defaultdict[_Permission, list[str]] = defaultdict(list)
     talks_somewhere = False
     for channel in server.channels:
-        hers, needs = channel.permissions_for(server.me), list(_needs(server, channel, repertoire))
+        hers, needs = channel.permissions_for(server.me), list(_needs(server, channel, offered))
         talks_somewhere |= bool(needs) and (hers.send_messages or hers.send_messages_in_threads)
         for need in _lacked(needs, hers):
             lacking[need].append(f"#{channel.name}")
@@ -105,7 +105,7 @@ def missing_permissions(
         )
 
 
-def _lacked(needs: list[_Need], hers: discord.Permissions) -> list[_Need]:
+def _lacked(needs: list[_Permission], hers: discord.Permissions) -> list[_Permission]:
     """The library reports as missing all that depends on a missing permission."""
     lacked = [need for need in needs if not getattr(hers, need.flag)]
     for first in ("view_channel", "connect"):
@@ -114,7 +114,7 @@ def _lacked(needs: list[_Need], hers: discord.Permissions) -> list[_Need]:
     return lacked
 
 
-def _needs(server: Server, channel: Channel, repertoire: Repertoire) -> Iterator[_Need]:
+def _needs(server: Server, channel: Channel, offered: OfferedCharacters) -> Iterator[_Permission]:
     rules, number = server.rules, str(channel.id)
 
     def is_among(ids: Sequence[str] | frozenset[str]) -> bool:
@@ -124,35 +124,39 @@ def _needs(server: Server, channel: Channel, repertoire: Repertoire) -> Iterator
         return
     for place, purpose in ((rules.greets_in, "to greet"), (rules.flags_in, "to post flags")):
         if place == number:
-            yield _Need("view_channel", purpose, is_required=True)
-            yield _Need("send_messages", purpose, is_required=True)
+            yield _Permission("view_channel", purpose, is_required=True)
+            yield _Permission("send_messages", purpose, is_required=True)
     if is_among(server.listens):
-        yield _Need("view_channel", "to listen", is_required=True)
+        yield _Permission("view_channel", "to listen", is_required=True)
     can_see, is_chosen = channel.permissions_for(server.me).view_channel, is_among(rules.channels)
     if rules.flags_in and can_see:
-        yield _Need("manage_messages", "for a flag's Delete button")
+        yield _Permission("manage_messages", "for a flag's Delete button")
     if rules.flags_in == number:
-        yield _Need("moderate_members", "for a flag's Time out button")
+        yield _Permission("moderate_members", "for a flag's Time out button")
     # To hide a channel from her is one way to keep her out of it.
     if is_chosen or (can_see and not rules.channels):
         yield from _to_talk(channel, is_chosen=is_chosen, reacts=rules.reacts)
-        if repertoire.character_in(rules, channel.id) != repertoire.characters.default():
-            yield _Need("manage_webhooks", "to post under the character's own name and picture")
+        if offered.character_in(rules, channel.id) != offered.characters.default():
+            yield _Permission(
+                "manage_webhooks", "to post under the character's own name and picture"
+            )
 
 
-def _to_talk(channel: Channel, *, is_chosen: bool, reacts: bool) -> Iterator[_Need]:
+def _to_talk(channel: Channel, *, is_chosen: bool, reacts: bool) -> Iterator[_Permission]:
     is_forum = isinstance(channel, discord.ForumChannel)
-    yield _Need("view_channel", "to read", is_chosen)
+    yield _Permission("view_channel", "to read", is_chosen)
     if not is_forum:
-        yield _Need("send_messages", "to answer", is_chosen)
-    yield _Need("read_message_history", "to catch up, and to reply to a message", is_chosen)
+        yield _Permission("send_messages", "to answer", is_chosen)
+    yield _Permission("read_message_history", "to catch up, and to reply to a message", is_chosen)
     if reacts:
-        yield _Need("add_reactions", "for her emoji")
+        yield _Permission("add_reactions", "for her emoji")
     if isinstance(channel, discord.VoiceChannel):
-        yield _Need("connect", "for calls")
-        yield _Need("speak", "for calls")
+        yield _Permission("connect", "for calls")
+        yield _Permission("speak", "for calls")
     else:
-        yield _Need("send_messages_in_threads", "to answer in threads", is_chosen and is_forum)
+        yield _Permission(
+            "send_messages_in_threads", "to answer in threads", is_chosen and is_forum
+        )
 
 
 def _listed(names: Sequence[str]) -> str:
