@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from hexflow.features.vision.camera.files import frames
-from hexflow.features.vision.capture.line import FRAMES_PER_SECOND
+from hexflow.features.vision.capture.frames import FRAMES_PER_SECOND
 from hexflow.features.voice.devices.samples import resampled, to_pcm
 from hexflow.features.voice.speaking.files import PIPER_VOICE, piper_model
 from hexflow.features.voice.speaking.piper import Piper

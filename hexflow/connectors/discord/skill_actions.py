@@ -11,7 +11,7 @@ from hexflow.connectors.discord.failures import REQUEST_FAILURES, explain
 from hexflow.connectors.discord.names import channel_of, user_of
 from hexflow.connectors.discord.session import BotSession
 from hexflow.errors import HexflowError
-from hexflow.features.skills.powers import DiscordAction
+from hexflow.features.skills.host_functions import DiscordAction
 from hexflow.features.skills.service import Skills
 from hexflow.memory.servers import never_said
 from hexflow.schemas.talk import Message, is_private

@@ -16,7 +16,7 @@ MODULES = (
     *("math", "random", "re", "statistics", "time", "typing", "unicodedata"),
 )
 ENTRIES = {"run": 2, "filter_reply": 3, "flag": 3}
-POWERS = {
+HOST_FUNCTIONS = {
     **dict.fromkeys(("recall", "store_get", "store_set", "asker_name"), 2),
     "use_skill": 4,
     **dict.fromkeys(("discord_react", "discord_thread", "discord_poll"), 5),
@@ -41,7 +41,7 @@ class Shape:
     problems: tuple[str, ...] = ()
     description: str = ""
     entries: frozenset[str] = frozenset()
-    powers: frozenset[str] = frozenset()
+    host_functions: frozenset[str] = frozenset()
     tests: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()
     is_command: bool = False
@@ -49,7 +49,10 @@ class Shape:
 
     @property
     def level(self) -> int:
-        used = [*(ENTRIES[e] for e in self.entries), *(POWERS[p] for p in self.powers)]
+        used = [
+            *(ENTRIES[e] for e in self.entries),
+            *(HOST_FUNCTIONS[p] for p in self.host_functions),
+        ]
         return max([4 if self.is_command or self.is_helper else 2, *used])
 
 
@@ -91,7 +94,9 @@ def shape_of(source: str) -> Shape:
         tuple(problems),
         " ".join((about or "").split())[:200],
         entries,
-        frozenset(n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id in POWERS),
+        frozenset(
+            n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id in HOST_FUNCTIONS
+        ),
         tuple(name for name in functions if name.startswith("test_")),
         tuple(cues),
         is_command,
@@ -112,7 +117,7 @@ def _faults(node: ast.AST, bound: set[str]) -> Iterator[str]:
         case ast.Name(id=name) if name not in bound:
             if name in _BARRED:
                 yield f"a skill cannot use `{name}`. To keep something, call store_set(key, value)"
-            elif name not in POWERS and not hasattr(builtins, name):
+            elif name not in HOST_FUNCTIONS and not hasattr(builtins, name):
                 hint = f". Add `import {name}`" if name in MODULES else ""
                 yield f"`{name}` is not defined{hint}"
 

@@ -10,7 +10,7 @@ from hexflow.character.inner.relationships import as_one
 from hexflow.errors import HexflowError, UsageError
 from hexflow.features.skills.catalog import SkillCatalog, hash_of
 from hexflow.features.skills.checking import MODULES, Shape, shape_of
-from hexflow.features.skills.powers import Reach
+from hexflow.features.skills.host_functions import RunContext
 from hexflow.features.skills.runner import Runner
 from hexflow.features.skills.sandbox import Sandbox, SkillFailed
 from hexflow.home.folder import Home
@@ -180,7 +180,9 @@ class SkillInstaller:
     def _tried(self, name: str, source: str, shape: Shape, expression: str) -> str:
         sandbox = Sandbox(self._settings)
         try:
-            sandbox.evaluate(source, expression, self.runner.powers(name, shape, Reach(), sandbox))
+            sandbox.evaluate(
+                source, expression, self.runner.host_functions(name, shape, RunContext(), sandbox)
+            )
         except SkillFailed as error:
             return str(error)
         return ""

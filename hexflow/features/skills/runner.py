@@ -6,8 +6,8 @@ from typing import Literal
 from hexflow.errors import HexflowError
 from hexflow.features.skills.catalog import Skill, SkillCatalog
 from hexflow.features.skills.checking import Shape
-from hexflow.features.skills.powers import Reach
-from hexflow.features.skills.sandbox import Powers, Sandbox, SkillFailed
+from hexflow.features.skills.host_functions import RunContext
+from hexflow.features.skills.sandbox import HostFunctions, Sandbox, SkillFailed
 from hexflow.home.settings import Settings
 from hexflow.schemas.skills import SkillChange
 
@@ -29,13 +29,15 @@ class Runner:
         self._settings = settings
         self._say = say
 
-    def run(self, name: str, entry: str, text: str, reach: Reach, by: Chooser = "owner") -> str:
+    def run(
+        self, name: str, entry: str, text: str, run_context: RunContext, by: Chooser = "owner"
+    ) -> str:
         skill, sandbox = self._runnable(name), Sandbox(self._settings)
         if entry not in skill.shape.entries:
             raise HexflowError(f"The skill {name} has no {entry}().")
-        powers = self.powers(name, skill.shape, reach, sandbox)
+        host_functions = self.host_functions(name, skill.shape, run_context, sandbox)
         try:
-            output = sandbox.text_from(skill.source, entry, text, powers)
+            output = sandbox.text_from(skill.source, entry, text, host_functions)
         except SkillFailed as error:
             # Or anyone could switch a skill off, by sending it odd text five times.
             counts = by == "owner" or (by == "anyone" and self._is_broken(skill, entry))
@@ -47,16 +49,16 @@ class Runner:
 
     def _is_broken(self, skill: Skill, entry: str) -> bool:
         sandbox = Sandbox(self._settings)
-        powers = self.powers(skill.name, skill.shape, Reach(), sandbox)
+        host_functions = self.host_functions(skill.name, skill.shape, RunContext(), sandbox)
         try:
-            sandbox.text_from(skill.source, entry, _PLAIN, powers)
+            sandbox.text_from(skill.source, entry, _PLAIN, host_functions)
         except SkillFailed:
             return True
         return False
 
-    def powers(
-        self, name: str, shape: Shape, reach: Reach, sandbox: Sandbox, depth: int = 0
-    ) -> Powers:
+    def host_functions(
+        self, name: str, shape: Shape, run_context: RunContext, sandbox: Sandbox, depth: int = 0
+    ) -> HostFunctions:
         def use_skill(helper: object, text: object = "") -> str:
             try:
                 skill = self._runnable(str(helper))
@@ -68,13 +70,15 @@ class Runner:
                 raise ValueError(f"{helper} is of a higher level than {name}.")
             if depth == _DEEPEST:
                 raise ValueError(f"Helpers can call helpers only {_DEEPEST} deep.")
-            powers = self.powers(skill.name, skill.shape, reach, sandbox, depth + 1)
+            host_functions = self.host_functions(
+                skill.name, skill.shape, run_context, sandbox, depth + 1
+            )
             try:
-                return sandbox.text_from(skill.source, "run", str(text), powers)
+                return sandbox.text_from(skill.source, "run", str(text), host_functions)
             except SkillFailed as error:
                 raise RuntimeError(f"The helper {helper} {error}.") from None
 
-        return reach.powers(name, shape.powers, use_skill)
+        return run_context.host_functions(name, shape.host_functions, use_skill)
 
     def _runnable(self, name: str) -> Skill:
         # Under the lock, a file that an approval is just replacing does not look tampered with.

@@ -12,7 +12,7 @@ LONGEST_OUTPUT = 4000
 MOST_CALLS = 100
 """To the host's functions, in one run with its helpers."""
 
-Powers = Mapping[str, Callable[..., object]]
+HostFunctions = Mapping[str, Callable[..., object]]
 
 _SKILL = "<python-input-0>"
 
@@ -32,8 +32,8 @@ class Sandbox:
         self._overrun = ""
         self._too_slow = f"was stopped: it ran past its time limit of {self._limits.seconds:g} s"
 
-    def text_from(self, source: str, entry: str, text: str, powers: Powers) -> str:
-        output = self.evaluate(source, f"{entry}(__text)", powers, text)
+    def text_from(self, source: str, entry: str, text: str, host_functions: HostFunctions) -> str:
+        output = self.evaluate(source, f"{entry}(__text)", host_functions, text)
         if entry == "flag" and not output:
             return ""
         if not isinstance(output, str):
@@ -42,11 +42,13 @@ class Sandbox:
             raise SkillFailed(f"was stopped: its output is over {LONGEST_OUTPUT:,} characters")
         return "".join(c for c in well_formed(output) if c in "\n\t" or not _is_control(c))
 
-    def evaluate(self, source: str, expression: str, powers: Powers, text: str = "") -> object:
+    def evaluate(
+        self, source: str, expression: str, host_functions: HostFunctions, text: str = ""
+    ) -> object:
         """The words of a `SkillFailed` complete a sentence about the skill."""
         import pydantic_monty as monty
 
-        lookup = {name: self._counted(power) for name, power in powers.items()}
+        lookup = {name: self._counted(function) for name, function in host_functions.items()}
         seconds = self._limits.seconds
         try:
             with (
@@ -82,7 +84,7 @@ class Sandbox:
         self._ends = self._ends or time.monotonic() + self._limits.seconds
         return self._ends - time.monotonic()
 
-    def _counted(self, power: Callable[..., object]) -> Callable[..., object]:
+    def _counted(self, function: Callable[..., object]) -> Callable[..., object]:
         def call(*arguments: object, **named: object) -> object:
             self._calls += 1
             if self._calls > MOST_CALLS:
@@ -91,7 +93,7 @@ class Sandbox:
                 self._overrun = self._too_slow
             if self._overrun:
                 raise RuntimeError(self._overrun)
-            return power(*arguments, **named)
+            return function(*arguments, **named)
 
         return call
 

@@ -10,8 +10,8 @@ from functools import partial
 
 from hexflow.errors import HexflowError, StorageError
 from hexflow.features.skills.catalog import Skill
+from hexflow.features.skills.host_functions import DiscordAction, RunContext, StoredValue
 from hexflow.features.skills.installer import SkillInstaller
-from hexflow.features.skills.powers import DiscordAction, Kept, Reach
 from hexflow.features.skills.runner import Chooser
 from hexflow.log.interface import Log
 from hexflow.memory.recall.search import Recall
@@ -81,28 +81,28 @@ class Skills:
     ) -> Result:
         said = asker.message.data
         search = partial(asker.recalled, self.recall, most=_RECALLED)
-        reach = Reach(said.user, search, partial(self._load, said.audience))
+        run_context = RunContext(said.user, search, partial(self._load, said.audience))
         by: Chooser = "owner" if asker.is_owner else "guest"
         async with self._turns["run"]:
             output = await asyncio.to_thread(
-                self.installer.runner.run, name, entry, text, reach, by
+                self.installer.runner.run, name, entry, text, run_context, by
             )
             # The next run must find these values, so they cannot wait for the outcome.
-            if values := _values_written(asker, reach):
+            if values := _values_written(asker, run_context):
                 await asyncio.to_thread(emit, values)
-        if reach.actions:
+        if run_context.actions:
             if not (self.on_discord and said.source == "discord"):
                 raise HexflowError(f"The skill {name} acts on Discord, so use it there.")
-            if not all(_is_fit(action, asker) for action in reach.actions):
+            if not all(_is_fit(action, asker) for action in run_context.actions):
                 raise HexflowError(f"The safety rules stopped what the skill {name} would post.")
-            await self.on_discord(said, reach.actions)
-        return Result(output, sources=list(reach.sources), verbatim=True)
+            await self.on_discord(said, run_context.actions)
+        return Result(output, sources=list(run_context.sources), verbatim=True)
 
     async def _quietly(self, name: str, entry: str, text: str) -> str:
         async with self._turns[entry]:
             with suppress(HexflowError, OSError):
                 run = self.installer.runner.run
-                return await asyncio.to_thread(run, name, entry, text, Reach(), "anyone")
+                return await asyncio.to_thread(run, name, entry, text, RunContext(), "anyone")
         return ""
 
     def _tool(self, skill: Skill) -> Tool:
@@ -127,21 +127,21 @@ class Skills:
             lambda text: is_offered and re.search(rf"(?<!\w)(?:{words})s?(?!\w)", text, re.I),
             doing=f"Using {skill.name}",
             is_for=lambda asker: is_offered,
-            acts_outside=bool(shape.powers - {"recall", "store_get", "asker_name"}),
+            acts_outside=bool(shape.host_functions - {"recall", "store_get", "asker_name"}),
             command=partial(_arguments, skill),
         )
 
-    def _load(self, audience: str, skill: str) -> dict[str, Kept]:
+    def _load(self, audience: str, skill: str) -> dict[str, StoredValue]:
         self.store.wait_for(lambda: self.log.ends([ACTIONS]))
         values = self.store.events(SkillValue, _VALUES, (SkillValue.TYPE, audience, skill))
-        return {each.data.key: Kept(each.data.value, each.caused_by) for each in values}
+        return {each.data.key: StoredValue(each.data.value, each.caused_by) for each in values}
 
 
-def _values_written(asker: Asker, reach: Reach) -> list[Event[Payload]]:
+def _values_written(asker: Asker, run_context: RunContext) -> list[Event[Payload]]:
     message, now = asker.message, datetime.now(UTC)
-    if reach.written and not message.data.keep:
+    if run_context.written and not message.data.keep:
         raise HexflowError("Nothing was saved, since you have not agreed to be remembered.")
-    causes = (message.id, *list(reach.sources)[:_MOST_SOURCES])
+    causes = (message.id, *list(run_context.sources)[:_MOST_SOURCES])
     return [
         Event(
             derive_id(SkillValue.TYPE, message.id, skill, key, value),
@@ -150,7 +150,7 @@ def _values_written(asker: Asker, reach: Reach) -> list[Event[Payload]]:
             SkillValue(**asker.place, skill=skill, key=key, value=value),
             causes,
         )
-        for (skill, key), value in reach.written.items()
+        for (skill, key), value in run_context.written.items()
     ]
 
 

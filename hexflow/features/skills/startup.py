@@ -6,7 +6,7 @@ from functools import partial
 
 from hexflow.features.skills.growing.drafts import Drafts
 from hexflow.features.skills.growing.review import Review
-from hexflow.features.skills.growing.tools import Growing
+from hexflow.features.skills.growing.tools import SelfEditTools
 from hexflow.features.skills.installer import SkillInstaller
 from hexflow.features.skills.service import Skills
 from hexflow.memory.persona.editing import PersonaEditor
@@ -25,7 +25,7 @@ def start(engine: Engine) -> Extension:
     characters = engine.characters
     drafts = Drafts(home, lambda: PersonaEditor(home, characters.default(), say))
     review = Review(installer, drafts, lambda: characters.persona(characters.default()))
-    growing = Growing(
+    growing = SelfEditTools(
         review, engine.planner, home.path / "patches", settings.agency.growing_seconds
     )
     return Extension(

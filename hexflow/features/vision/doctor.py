@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from hexflow.features.vision.looking import may_show_pictures
+from hexflow.features.vision.replies import may_show_pictures
 from hexflow.home.settings import Settings
 
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import bytewax.operators as op
 
-from hexflow.features.vision.noticing import Noticer
-from hexflow.features.vision.seeing import Seer, sense_for
+from hexflow.features.vision.context_tracker import ContextTracker
+from hexflow.features.vision.shot_processor import ShotProcessor, sense_for
 from hexflow.features.vision.states import SenseStates
 from hexflow.features.vision.workers import SightWorkers
 from hexflow.memory.store import Store
@@ -34,7 +34,7 @@ def see(stream: Streams, models: SightWorkers, states: SenseStates) -> None:
         only=lambda event: not isinstance(event.data, Message) or bool(states.live()),
     )
     shots = op.filter("is_for_eyes", events, lambda e: isinstance(e.data, Shot | Switch | Message))
-    seen = stream.keyed("perceive", shots, sense_for, partial(Seer, models, states))
+    seen = stream.keyed("perceive", shots, sense_for, partial(ShotProcessor, models, states))
     stream.write("write_perception", seen, PERCEPTION, CONTEXT)
 
 
@@ -46,5 +46,5 @@ def _is_the_owners(event: Event[Payload]) -> bool:
 def merge_senses(stream: Streams, store: Store, nature: Callable[[str], Nature]) -> None:
     topics = FRAMES, CAPTURES, PERCEPTION, MESSAGES, SENTIMENT, COMMANDS
     owners = stream.read_live(*topics, only=_is_the_owners)
-    context = stream.keyed("notice", owners, lambda e: KEY, partial(Noticer, store, nature))
+    context = stream.keyed("notice", owners, lambda e: KEY, partial(ContextTracker, store, nature))
     stream.write("write_context", context, CONTEXT, REPLIES)

@@ -15,7 +15,7 @@ _FOCUS = ("coding", "writing")
 
 
 @dataclass
-class Remarker:
+class RemarkPolicy:
     _before: Context | None = None
     _left_at: datetime | None = None
     _game_since: datetime | None = None

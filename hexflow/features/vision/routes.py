@@ -9,7 +9,7 @@ from fastapi import APIRouter, WebSocket
 from hexflow.api.sockets import serve_owner
 from hexflow.connectors.tasks import race
 from hexflow.errors import UsageError
-from hexflow.features.vision.capture.line import FRAMES_PER_SECOND, Shutter
+from hexflow.features.vision.capture.frames import FRAMES_PER_SECOND, MotionFilter
 from hexflow.features.vision.ports import Port
 from hexflow.features.vision.sight import Sight
 from hexflow.models.pictures import BadPicture, open_picture
@@ -46,18 +46,18 @@ async def _serve(socket: WebSocket, port: Port) -> None:
 
 
 async def _receive(socket: WebSocket, port: Port, looks: list[str]) -> None:
-    shutter = Shutter()
+    motion_filter = MotionFilter()
     while (message := await socket.receive())["type"] == "websocket.receive":
         if (content := message.get("bytes")) is None:
             raise UsageError("Send each picture as one binary message, such as a JPEG.")
-        if looks or shutter.is_due(time.monotonic()):
+        if looks or motion_filter.is_due(time.monotonic()):
             look = looks.pop(0) if looks else ""
-            if frame := await asyncio.to_thread(_frame, shutter, content, look):
+            if frame := await asyncio.to_thread(_frame, motion_filter, content, look):
                 port.put(shot_event(frame))
 
 
-def _frame(shutter: Shutter, content: bytes, look: str) -> Frame | None:
+def _frame(motion_filter: MotionFilter, content: bytes, look: str) -> Frame | None:
     try:
-        return shutter.frame(open_picture(io.BytesIO(content)), time.monotonic(), look)
+        return motion_filter.frame(open_picture(io.BytesIO(content)), time.monotonic(), look)
     except BadPicture as error:
         raise UsageError(f"That picture cannot be used: {error}.") from None

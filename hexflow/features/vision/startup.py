@@ -3,7 +3,7 @@
 from functools import partial
 
 from hexflow.features.vision.flows import merge_senses, see
-from hexflow.features.vision.looking import look_if_asked, sight_lines
+from hexflow.features.vision.replies import look_if_asked, sight_lines
 from hexflow.features.vision.sight import Sight
 from hexflow.reply.hooks import ReplyHooks
 from hexflow.runtime.engine import Engine

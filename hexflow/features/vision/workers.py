@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hexflow.errors import HexflowError
-from hexflow.features.vision.looking import LOOK_SECONDS, may_show_pictures
+from hexflow.features.vision.replies import LOOK_SECONDS, may_show_pictures
 from hexflow.home.folder import Home
 from hexflow.home.settings import Settings
 from hexflow.models.pictures import BadPicture, open_picture

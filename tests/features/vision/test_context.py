@@ -5,7 +5,7 @@ import pytest
 from hexflow.character.inner.nature import nature_of
 from hexflow.character.persona import parse_persona
 from hexflow.features.vision.context import Senses
-from hexflow.features.vision.remarks import Remarker
+from hexflow.features.vision.remarks import RemarkPolicy
 from hexflow.language.english.questions import look_asked
 from hexflow.memory.persona.file import default_persona
 from hexflow.schemas.event import Event
@@ -96,7 +96,7 @@ LONG_GAME = {"activity": "gaming", "app": "Factorio", "since": at(-3 * 3600)}
     ],
 )
 def test_she_remarks_rarely_and_never_in_focus_or_quiet_hours(fields, seconds, earlier, speaks):
-    remarker, context = Remarker(), Context(**fields)
+    remarker, context = RemarkPolicy(), Context(**fields)
 
     assert bool(remarker.remark(context, at(seconds), NATURE, earlier)) == speaks
     assert remarker.remark(context, at(seconds + 2), NATURE, earlier) is None
@@ -104,7 +104,7 @@ def test_she_remarks_rarely_and_never_in_focus_or_quiet_hours(fields, seconds, e
 
 @pytest.mark.parametrize(("away", "speaks"), [(60, False), (3600, True)])
 def test_only_a_long_absence_gets_a_welcome(away, speaks):
-    remarker = Remarker()
+    remarker = RemarkPolicy()
     for present in (True, False):
         assert remarker.remark(Context(present=present), NOON, NATURE, []) is None
 

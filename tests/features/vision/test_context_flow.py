@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hexflow.features.vision import noticing
-from hexflow.features.vision.looking import current_context
+from hexflow.features.vision import context_tracker
+from hexflow.features.vision.replies import current_context
 from hexflow.language.matching import whole_words
 from hexflow.memory.forgetting import plan_words
 from hexflow.schemas.event import Event
@@ -18,7 +18,7 @@ GAME = Observation(kind="activity", value="gaming", app="Factorio")
 
 @pytest.fixture
 async def send(hex, monkeypatch):
-    monkeypatch.setattr(noticing, "TICK_SECONDS", 0.05)
+    monkeypatch.setattr(context_tracker, "TICK_SECONDS", 0.05)
     numbers = itertools.count()
 
     def send(data):

@@ -9,8 +9,8 @@ import psutil
 import pytest
 from PIL import Image
 
-from hexflow.features.vision import noticing
-from hexflow.features.vision.looking import current_context, may_show_pictures
+from hexflow.features.vision import context_tracker
+from hexflow.features.vision.replies import current_context, may_show_pictures
 from hexflow.features.vision.sight import Sight
 from hexflow.home.settings import Settings
 from hexflow.schemas.sight import Capture, Frame, Observation, shot_event
@@ -112,7 +112,7 @@ def test_a_picture_leaves_this_machine_only_for_a_named_host(url, vision, hosts,
 async def test_the_screen_stays_on_answers_looks_and_stops_with_its_process(
     xvfb, hex, llm, monkeypatch
 ):
-    monkeypatch.setattr(noticing, "TICK_SECONDS", 0.05)
+    monkeypatch.setattr(context_tracker, "TICK_SECONDS", 0.05)
     xvfb.open("Code", "main.py - Visual Studio Code", "ZeroDivisionError")
     await hex.engine.part(Sight).switch("screen", on=True, here=True)
     await hex.restart(llm={"vision": True})

@@ -40,7 +40,7 @@ _COMMAND_LEVEL = 4
 _LONGEST_CARD = 7000
 
 
-class Growing:
+class SelfEditTools:
     def __init__(self, review: Review, llm: Llm, patch_folder: Path, seconds: float) -> None:
         self._review = review
         self._installer = review.installer

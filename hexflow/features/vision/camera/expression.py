@@ -8,7 +8,7 @@ import numpy as np
 
 from hexflow.errors import HexflowError
 from hexflow.features.vision.camera.finders import cut_out, unloadable
-from hexflow.features.vision.camera.quiet import quietly
+from hexflow.features.vision.camera.native_logs import quietly
 from hexflow.features.vision.camera.shapes import Face, Picture, Points
 from hexflow.schemas.sight import STRONG
 
@@ -70,7 +70,7 @@ def _fer2013(path: Path) -> Reader:
     return read
 
 
-class Smoothed:
+class ExpressionSmoother:
     """An expression counts once it has lasted, so that a word or a blink changes nothing."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hexflow.features.vision.camera.expression import Smoothed, likeliest, load_reader
+from hexflow.features.vision.camera.expression import ExpressionSmoother, likeliest, load_reader
 from hexflow.features.vision.camera.finders import Finders, cut_out, require_extra
 from hexflow.features.vision.camera.gestures import HandGestures, HeadGestures
 from hexflow.features.vision.camera.models import find_models
@@ -26,7 +26,7 @@ _MOVEMENT = 12  # Of 255, in any one patch of the picture.
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class FrameAnalysis:
     observations: list[Observation]
     gaze: Gaze | None
     """Where the face is, whenever there is one."""
@@ -35,7 +35,7 @@ class Glimpse:
 
 
 @dataclass
-class _Watch:
+class _StreamState:
     """All that is remembered of one stream."""
 
     now: float = -math.inf
@@ -48,15 +48,15 @@ class _Watch:
     looked: dict[str, tuple[float, Points]] = field(default_factory=dict)
     head: HeadGestures = field(default_factory=HeadGestures)
     signs: HandGestures = field(default_factory=HandGestures)
-    expression: Smoothed = field(default_factory=Smoothed)
+    expression: ExpressionSmoother = field(default_factory=ExpressionSmoother)
 
-    def is_due(self, look: str, every: float, sketch: Points, unmoved: float = 0) -> bool:
-        at, before = self.looked.get(look, (-math.inf, sketch))
-        if np.abs(sketch - before).max() < _MOVEMENT:
+    def is_due(self, look: str, every: float, thumbnail: Points, unmoved: float = 0) -> bool:
+        at, before = self.looked.get(look, (-math.inf, thumbnail))
+        if np.abs(thumbnail - before).max() < _MOVEMENT:
             every = max(every, unmoved)
         if self.now - at < every:
             return False
-        self.looked[look] = self.now, sketch
+        self.looked[look] = self.now, thumbnail
         return True
 
 
@@ -72,35 +72,35 @@ class Eyes:
         models = find_models(settings.models, say)
         self._read = load_reader(models.expression) if models.expression else None
         self._finders = Finders(models)
-        self._watch = _Watch()
+        self._watch = _StreamState()
 
-    def see(self, rgb: Picture, seconds: float) -> Glimpse:
+    def see(self, rgb: Picture, seconds: float) -> FrameAnalysis:
         """What has changed with this frame. `seconds` is its time, from any start."""
         if seconds < self._watch.now:
             self.reset()
-        watch, sketch = self._watch, _sketch(rgb)
+        watch, thumbnail = self._watch, _thumbnail(rgb)
         watch.now = seconds
         changes: list[Observation] = []
         gestures = []
-        if watch.is_due("face", _FACE_EVERY, sketch, 0.18 if watch.face else _UNMOVED_EVERY):
+        if watch.is_due("face", _FACE_EVERY, thumbnail, 0.18 if watch.face else _UNMOVED_EVERY):
             watch.face = self._finders.face(rgb, watch.face)
             changes += self._presence()
             gestures += watch.head.step(watch.face, seconds)
         in_use = seconds - watch.hand_used < 0.5
         every = _HAND_IN_USE_EVERY if in_use else _HANDS_EVERY
-        if watch.is_due("hands", every, sketch, 0.28 if in_use else _UNMOVED_EVERY):
+        if watch.is_due("hands", every, thumbnail, 0.28 if in_use else _UNMOVED_EVERY):
             watch.hands = tuple(self._finders.hands(rgb))
             gestures += watch.signs.step(watch.hands, watch.face, seconds)
             if watch.signs.is_undecided(watch.hands):
                 watch.hand_used = seconds
         changes += [Observation(kind="gesture", value=gesture) for gesture in gestures]
         face = watch.face if watch.present else None
-        if face and self._read and watch.is_due("expression", _EXPRESSION_EVERY, sketch):
+        if face and self._read and watch.is_due("expression", _EXPRESSION_EVERY, thumbnail):
             felt = watch.expression.step(self._read(rgb, face), seconds)
             changes += [_expression(*felt)] if felt else []
-        return Glimpse(changes, _gaze(watch.face, rgb), watch.face, watch.hands)
+        return FrameAnalysis(changes, _gaze(watch.face, rgb), watch.face, watch.hands)
 
-    def study(self, rgb: Picture) -> Glimpse:
+    def study(self, rgb: Picture) -> FrameAnalysis:
         """All that one still picture shows. Of the gestures, only a thumbs-up needs no time."""
         face, hands = self._finders.face(rgb), self._hands_in_still(rgb)
         found = []
@@ -108,11 +108,11 @@ class Eyes:
             found.append(Observation(kind="gesture", value="thumbs_up"))
         if face and self._read:
             found.append(_expression(*likeliest(self._read(rgb, face))))
-        return Glimpse(found, _gaze(face, rgb), face, hands)
+        return FrameAnalysis(found, _gaze(face, rgb), face, hands)
 
     def reset(self) -> None:
         """Forget the stream so far, before another begins."""
-        self._watch = _Watch()
+        self._watch = _StreamState()
 
     def close(self) -> None:
         self._finders.close()
@@ -130,7 +130,11 @@ class Eyes:
             return []
         watch.face_since = None
         if watch.present and watch.now - watch.face_last >= _LEAVES_AFTER:
-            watch.present, watch.expression, watch.head = False, Smoothed(), HeadGestures()
+            watch.present, watch.expression, watch.head = (
+                False,
+                ExpressionSmoother(),
+                HeadGestures(),
+            )
             return [Observation(kind="presence", value="left")]
         return []
 
@@ -164,7 +168,7 @@ def _gaze(face: Face | None, rgb: Picture) -> Gaze | None:
     return Gaze(x=round(float(x), 2), y=round(float(y), 2))
 
 
-def _sketch(rgb: Picture) -> Points:
+def _thumbnail(rgb: Picture) -> Points:
     """Small enough to compare at no cost, and averaged so that sensor noise is not movement."""
     import cv2
 

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from hexflow.features.vision.camera.eyes import Eyes, Glimpse
+from hexflow.features.vision.camera.eyes import Eyes, FrameAnalysis
 from hexflow.features.vision.camera.shapes import Picture
 from hexflow.models.pictures import MOST_MEGAPIXELS, BadPicture, open_picture
 from hexflow.schemas.sight import Observation
@@ -22,20 +22,20 @@ _CONTAINERS = "mov,matroska,avi,gif,ogg,mpegts,mpeg,flv,asf,mjpeg,h264,hevc,yuv4
 
 
 @dataclass(frozen=True)
-class Viewing:
+class VideoAnalysis:
     events: list[tuple[float, Observation]]
     expression: str | None
     """The one that lasted longest."""
     picture: Picture
     """The frame of the first gesture, or else the last one with a face."""
-    glimpse: Glimpse
+    glimpse: FrameAnalysis
 
     @property
     def gestures(self) -> list[str]:
         return list(dict.fromkeys(o.value for _, o in self.events if o.kind == "gesture"))
 
 
-def view(eyes: Eyes, path: Path) -> Viewing:
+def view(eyes: Eyes, path: Path) -> VideoAnalysis:
     """Raises `BadPicture`, whose message follows the file's name."""
     try:
         with path.open("rb") as file:
@@ -50,12 +50,12 @@ def view(eyes: Eyes, path: Path) -> Viewing:
         raise BadPicture((error.strerror or "it cannot be read").lower()) from None
 
 
-def view_frames(eyes: Eyes, timed: Iterator[tuple[float, Picture]]) -> Viewing:
+def view_frames(eyes: Eyes, timed: Iterator[tuple[float, Picture]]) -> VideoAnalysis:
     eyes.reset()
     events: list[tuple[float, Observation]] = []
     lasted: Counter[str] = Counter()
     felt, gestured, count = "", False, 0
-    shown: tuple[Picture, Glimpse] | None = None
+    shown: tuple[Picture, FrameAnalysis] | None = None
     for seconds, rgb in timed:
         glimpse, count = eyes.see(rgb, seconds), count + 1
         if not gestured and (glimpse.face or glimpse.hands or shown is None):
@@ -70,7 +70,7 @@ def view_frames(eyes: Eyes, timed: Iterator[tuple[float, Picture]]) -> Viewing:
         raise BadPicture("it has no frames")
     if count == 1:
         return _view_still(eyes, shown[0])
-    return Viewing(events, max(lasted, key=lasted.__getitem__, default=None), *shown)
+    return VideoAnalysis(events, max(lasted, key=lasted.__getitem__, default=None), *shown)
 
 
 def frames(file: IO[bytes]) -> Iterator[tuple[float, Picture]]:
@@ -97,7 +97,7 @@ def frames(file: IO[bytes]) -> Iterator[tuple[float, Picture]]:
         raise BadPicture("it is damaged, or neither a video nor a picture") from None
 
 
-def annotated(viewing: Viewing) -> Image.Image:
+def annotated(viewing: VideoAnalysis) -> Image.Image:
     from PIL import ImageDraw, ImageFont
 
     image = Image.fromarray(viewing.picture)
@@ -117,7 +117,7 @@ def annotated(viewing: Viewing) -> Image.Image:
     return image
 
 
-def _view_still(eyes: Eyes, rgb: Picture) -> Viewing:
+def _view_still(eyes: Eyes, rgb: Picture) -> VideoAnalysis:
     glimpse = eyes.study(rgb)
     felt = next((seen.value for seen in glimpse.observations if seen.kind == "expression"), None)
-    return Viewing([(0, seen) for seen in glimpse.observations], felt, rgb, glimpse)
+    return VideoAnalysis([(0, seen) for seen in glimpse.observations], felt, rgb, glimpse)

@@ -9,7 +9,7 @@ import numpy as np
 
 from hexflow.errors import HexflowError
 from hexflow.features.vision.camera.models import SightModels
-from hexflow.features.vision.camera.quiet import quietly
+from hexflow.features.vision.camera.native_logs import quietly
 from hexflow.features.vision.camera.shapes import Face, Hand, Picture, Points
 
 _CLOSE_UP = 256

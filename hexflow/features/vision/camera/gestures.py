@@ -16,7 +16,7 @@ _NEARER = 1.22
 
 
 @dataclass
-class Once:
+class Debounce:
     """Fires when a condition has held for a time, and not again until it has rested."""
 
     hold: float = 0
@@ -72,8 +72,8 @@ class HeadGestures:
     def __init__(self) -> None:
         self._poses: list[_Pose] = []
         self._upright_width: float | None = None
-        self._nod, self._shake = Once(rest=1), Once(rest=1)
-        self._cock, self._lean = Once(hold=0.6), Once(hold=0.3)
+        self._nod, self._shake = Debounce(rest=1), Debounce(rest=1)
+        self._cock, self._lean = Debounce(hold=0.6), Debounce(hold=0.3)
 
     def step(self, face: Face | None, now: float) -> list[Gesture]:
         self._poses = [pose for pose in self._poses if now - pose.at <= _POSTURE_SECONDS]
@@ -85,7 +85,7 @@ class HeadGestures:
             cocked, leans = self._is_cocked(now), self._leans(now)
         # The end of one swing can look like the start of the other.
         nods = nods and not self._shake.fired
-        checks: list[tuple[Gesture, Once, bool]] = [
+        checks: list[tuple[Gesture, Debounce, bool]] = [
             ("nod", self._nod, nods),
             ("head_shake", self._shake, shakes),
             ("head_cock", self._cock, cocked and not (nods or shakes)),
@@ -140,7 +140,7 @@ class HeadGestures:
 class HandGestures:
     def __init__(self) -> None:
         self._open: list[tuple[float, Hand]] = []
-        self._thumb, self._wave, self._raise = Once(hold=0.1), Once(), Once(hold=0.6)
+        self._thumb, self._wave, self._raise = Debounce(hold=0.1), Debounce(), Debounce(hold=0.6)
 
     def step(self, hands: Sequence[Hand], face: Face | None, now: float) -> list[Gesture]:
         self._open = [(at, hand) for at, hand in self._open if now - at <= _SWING_SECONDS]
@@ -158,7 +158,7 @@ class HandGestures:
             raised = high and (self._raise.fired or (steady and not self._wave.fired))
             # A hand that stays up after its wave is still that wave.
             waves = waves or (self._wave.fired and high)
-        checks: list[tuple[Gesture, Once, bool]] = [
+        checks: list[tuple[Gesture, Debounce, bool]] = [
             ("thumbs_up", self._thumb, any(hand.is_thumbs_up for hand in hands)),
             ("wave", self._wave, waves),
             ("hand_raise", self._raise, raised),

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from hexflow.errors import HexflowError
-from hexflow.features.vision.capture.line import Shutter, new_line
+from hexflow.features.vision.capture.frames import MotionFilter, new_line
 from hexflow.home.settings import SightSettings
 from hexflow.models.pictures import MOST_MEGAPIXELS
 from hexflow.schemas.sight import Sense, Shot
@@ -48,16 +48,16 @@ def _captures(settings: SightSettings, looks: Looks) -> Iterator[Shot]:
 def _frames(grabs: Iterator[tuple[Any, float]], looks: Looks) -> Iterator[Shot]:
     from PIL import Image
 
-    shutter = Shutter()
+    motion_filter = MotionFilter()
     for video, seconds in grabs:
         if (look := "" if looks.empty() else looks.get()) is None:
             return
-        if not (look or shutter.is_due(seconds)):
+        if not (look or motion_filter.is_due(seconds)):
             continue
         is_decoded, bgr = video.retrieve()
         if is_decoded:
             picture = Image.frombytes("RGB", bgr.shape[1::-1], bgr, "raw", "BGR")
-            if frame := shutter.frame(picture, seconds, look):
+            if frame := motion_filter.frame(picture, seconds, look):
                 yield frame
 
 

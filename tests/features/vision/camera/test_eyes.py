@@ -16,7 +16,7 @@ from hexflow.errors import HexflowError
 from hexflow.features.vision.camera import models
 from hexflow.features.vision.camera.eyes import Eyes
 from hexflow.features.vision.camera.files import frames, view, view_frames
-from hexflow.features.vision.camera.quiet import quietly
+from hexflow.features.vision.camera.native_logs import quietly
 from hexflow.home.settings import SightSettings
 
 DATA = Path(__file__).parents[5] / "shared" / "data"

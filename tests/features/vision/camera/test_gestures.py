@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from hexflow.features.vision.camera.expression import Smoothed
+from hexflow.features.vision.camera.expression import ExpressionSmoother
 from hexflow.features.vision.camera.gestures import HandGestures, HeadGestures, strokes
 from hexflow.features.vision.camera.shapes import Face, Hand
 
@@ -125,7 +125,7 @@ def test_small_reversals_do_not_split_a_stroke():
 
 def test_an_expression_must_last_to_count():
     neutral, smile = np.array([0.05, 0.9, 0.05]), np.array([0.9, 0.05, 0.05])
-    smoothed = Smoothed()
+    smoothed = ExpressionSmoother()
     faces = [neutral] * 8 + [smile] + [neutral] * 8 + [smile] * 8
 
     told = [smoothed.step(chances, n / 2) for n, chances in enumerate(faces)]
@@ -134,7 +134,7 @@ def test_an_expression_must_last_to_count():
 
 
 def test_a_negative_expression_is_told_once_more_when_it_is_strong():
-    smoothed = Smoothed()
+    smoothed = ExpressionSmoother()
 
     told = [smoothed.step(np.array([0.05, 0.05, 0.9]), n / 2) for n in range(20)]
 

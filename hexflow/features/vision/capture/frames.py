@@ -31,7 +31,7 @@ def new_line() -> str:
     return secrets.token_hex(8)
 
 
-class Shutter:
+class MotionFilter:
     """Lets every picture through while something moves, and few while nothing does."""
 
     def __init__(self) -> None:

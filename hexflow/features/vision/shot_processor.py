@@ -40,7 +40,7 @@ def sense_for(event: Event[Payload]) -> str | None:
     return sense_of(event.data) if holds(event, Shot) else None
 
 
-class Seer(KeyedState[Event[Payload], Event[Payload]]):
+class ShotProcessor(KeyedState[Event[Payload], Event[Payload]]):
     """Follows one sense."""
 
     def __init__(self, models: SightWorkers, states: SenseStates, sense: str, tasks: Tasks) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from hexflow.features.vision.context import Senses
-from hexflow.features.vision.remarks import Remarker
+from hexflow.features.vision.remarks import RemarkPolicy
 from hexflow.memory.store import Store
 from hexflow.reply.guard import fit_to_send
 from hexflow.schemas.event import Event, Payload, derive_id, holds
@@ -24,7 +24,7 @@ _REMARKS = (
 )
 
 
-class Noticer(KeyedState[Event[Payload], Event[Payload]]):
+class ContextTracker(KeyedState[Event[Payload], Event[Payload]]):
     """With no sense live, it has no timer."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Noticer(KeyedState[Event[Payload], Event[Payload]]):
         self._nature = nature
         self._zone = store.settings.owner.zone
         self._senses = Senses()
-        self._remarker = Remarker()
+        self._remarker = RemarkPolicy()
         self._tick: Future[None] | None = None
         rows = store.rows(_REMARKS, (REMARK,))
         self._remarked = [datetime.fromtimestamp(at, self._zone) for (at,) in rows]

@@ -4,15 +4,15 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from hexflow.features.skills.sandbox import Powers
+from hexflow.features.skills.sandbox import HostFunctions
 from hexflow.schemas.talk import well_formed
 
 STORE_CHARACTERS = 16_000
-MOST_DEEDS = 3
+MOST_DISCORD_ACTIONS = 3
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredValue:
     value: str
     """As JSON."""
     sources: tuple[str, ...] = ()
@@ -28,23 +28,25 @@ class DiscordAction:
 
 
 @dataclass
-class Reach:
+class RunContext:
     """What a run can see, and what it leaves. By default nothing, as in a skill's tests."""
 
     user: str = "friend"
     search: Callable[[str], list[tuple[str, str]]] = lambda query: []
     """Gives the id and the words of each memory."""
-    load: Callable[[str], dict[str, Kept]] = lambda skill: {}
+    load: Callable[[str], dict[str, StoredValue]] = lambda skill: {}
     sources: dict[str, None] = field(default_factory=dict)
     """The events whose words the run has seen."""
     written: dict[tuple[str, str], str] = field(default_factory=dict)
     actions: list[DiscordAction] = field(default_factory=list)
-    _stores: dict[str, dict[str, Kept]] = field(default_factory=dict)
+    _stores: dict[str, dict[str, StoredValue]] = field(default_factory=dict)
 
-    def powers(self, skill: str, names: Collection[str], use_skill: Callable[..., str]) -> Powers:
+    def host_functions(
+        self, skill: str, names: Collection[str], use_skill: Callable[..., str]
+    ) -> HostFunctions:
         """Only those that the check saw, so that the level which was approved holds."""
 
-        def store() -> dict[str, Kept]:
+        def store() -> dict[str, StoredValue]:
             if skill not in self._stores:
                 self._stores[skill] = self.load(skill)
             return self._stores[skill]
@@ -60,7 +62,7 @@ class Reach:
 
         def store_set(key: object, value: object) -> None:
             name, text = _text(key, "A key", 100), json.dumps(value, ensure_ascii=False)
-            after = store() | {name: Kept(text)}
+            after = store() | {name: StoredValue(text)}
             size = sum(len(k) + len(v.value) for k, v in after.items() if v.value != "null")
             if size > STORE_CHARACTERS:
                 raise ValueError(f"The store holds {STORE_CHARACTERS:,} characters, and is full.")
@@ -77,7 +79,7 @@ class Reach:
             choices = tuple(_text(answer, "An answer", 55) for answer in answers)
             self._do(DiscordAction("poll", _text(question, "A question", 300), choices))
 
-        every: Powers = {
+        every: HostFunctions = {
             "recall": recall,
             "store_get": store_get,
             "store_set": store_set,
@@ -94,8 +96,8 @@ class Reach:
         return {name: every[name] for name in names}
 
     def _do(self, action: DiscordAction) -> None:
-        if len(self.actions) == MOST_DEEDS:
-            raise ValueError(f"A run can do {MOST_DEEDS} things on Discord.")
+        if len(self.actions) == MOST_DISCORD_ACTIONS:
+            raise ValueError(f"A run can do {MOST_DISCORD_ACTIONS} things on Discord.")
         self.actions.append(action)
 
 
