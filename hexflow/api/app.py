@@ -14,7 +14,7 @@ from hexflow.api.access import PIN_NEEDED, Access
 from hexflow.api.backlog import Backlog
 from hexflow.api.bodies import Body, read_body
 from hexflow.api.hosts import HostCheck
-from hexflow.api.rates import Rates
+from hexflow.api.rate_limit import RateLimiter
 from hexflow.attachments.limits import MOST_BODY_MEGABYTES
 from hexflow.attachments.uploads import Upload, read_uploads
 from hexflow.commands.chat_lookup import ChatsOf, NoSuchChat
@@ -88,7 +88,7 @@ def create_app(
     live: Callable[[], list[Sense]],
     search: Search,
     metrics: Callable[[], bytes],
-    rates: Rates,
+    rates: RateLimiter,
     backlog: Backlog,
 ) -> FastAPI:
     authorised, hub = owner_only(access), context.hub

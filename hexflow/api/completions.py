@@ -17,7 +17,7 @@ from hexflow.api.backlog import Backlog
 from hexflow.api.bodies import read_body
 from hexflow.api.chat_turns import ChatTurn, ChatTurns
 from hexflow.api.front_ends import Completion
-from hexflow.api.rates import Rates
+from hexflow.api.rate_limit import RateLimiter
 from hexflow.commands.hub import Hub, Outbound
 from hexflow.errors import HexflowError, StorageError
 from hexflow.memory.persona.characters import Characters, NoSuchCharacter
@@ -34,7 +34,7 @@ _CONTINUE = {"role": "user", "content": "Continue your last message, without rep
 
 
 @dataclass(frozen=True)
-class Wire:
+class CompletionJson:
     """The JSON of one completion."""
 
     id: str
@@ -68,7 +68,7 @@ class Wire:
 
 def completion_routes(
     hub: Hub,
-    rates: Rates,
+    rates: RateLimiter,
     backlog: Backlog,
     plain: PlainAnswers,
     characters: Characters,
@@ -98,7 +98,7 @@ def completion_routes(
         await backlog.admit(account)
         turn = await turns.begin(asked, account, character)
         wire, answers = (
-            Wire(reply_id(turn.request.id), name.lower(), asked.wants_usage_chunk),
+            CompletionJson(reply_id(turn.request.id), name.lower(), asked.wants_usage_chunk),
             _answers(hub, turn),
         )
         if not asked.stream:
@@ -132,7 +132,7 @@ async def _do_chore(plain: PlainAnswers, asked: Completion, account: str, name: 
         raise _over_budget(str(over), over.resets) from over
     except (ModelDown, ModelRefused) as error:
         raise HTTPException(502, str(error)) from error
-    wire = Wire(derive_id(arrival_id()), name.lower(), asked.wants_usage_chunk)
+    wire = CompletionJson(derive_id(arrival_id()), name.lower(), asked.wants_usage_chunk)
     finish, usage = "length" if is_cut else "stop", _usage(*charge.usage)
     if not asked.stream:
         return wire.whole(text, finish, usage)
@@ -177,7 +177,11 @@ async def _with_postscripts(hub: Hub, reply: Event[Reply], apologies: list[str])
 
 
 async def _chunks(
-    hub: Hub, turn: ChatTurn, wire: Wire, first: Outbound, rest: AsyncGenerator[Outbound, None]
+    hub: Hub,
+    turn: ChatTurn,
+    wire: CompletionJson,
+    first: Outbound,
+    rest: AsyncGenerator[Outbound, None],
 ) -> AsyncGenerator[str, None]:
     shown, last = first.data.text, first
     try:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from hexflow.api.bodies import Body, read_body
-from hexflow.api.rates import Rates
+from hexflow.api.rate_limit import RateLimiter
 from hexflow.commands.hub import Hub
 from hexflow.commands.takes import ask_again, choose, take_named
 from hexflow.schemas.takes import Retry
@@ -17,7 +17,7 @@ class Asked(Body):
     id: Annotated[Text, Field(min_length=1, max_length=1000)]
 
 
-def take_routes(hub: Hub, rates: Rates) -> APIRouter:
+def take_routes(hub: Hub, rates: RateLimiter) -> APIRouter:
     router = APIRouter(prefix="/api/replies")
 
     @router.post("/{take_id}/retry", status_code=202)

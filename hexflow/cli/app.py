@@ -35,7 +35,7 @@ from hexflow.cli import (
     upgrade,
     watch,
 )
-from hexflow.cli.gate import gate_commands
+from hexflow.cli.pin_gate import gate_commands
 from hexflow.runtime.feature import from_features
 
 app = typer.Typer(

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from hexflow.cli.gate import PIN_VARIABLE, has_terminal, typed
 from hexflow.cli.options import AsJson, secret, session
+from hexflow.cli.pin_gate import PIN_VARIABLE, has_terminal, typed
 from hexflow.connectors.terminal.screen import one_line, print_json, say
 from hexflow.errors import HexflowError, UsageError
 

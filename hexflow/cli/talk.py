@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hexflow.cli.gate import require_pin
 from hexflow.cli.options import AsJson, Yes, agreed, session
+from hexflow.cli.pin_gate import require_pin
 from hexflow.errors import HexflowError, UsageError
 from hexflow.features.voice.cli import talk_aloud, talk_through_files
 from hexflow.runtime.parts import PARTS

@@ -62,7 +62,7 @@ async def link_by_code(
     if here == there:
         return "I already know that as you. Use a new code from the other account."
     account, to = (there, here) if here == OWNER else (here, there)
-    await hub.order(Link(account=account, to=to), key="links")
+    await hub.submit_command(Link(account=account, to=to), key="links")
     return "Linked. You're the same person to me in both places."
 
 
@@ -115,7 +115,7 @@ def _is_someone(store: Store, accounts: frozenset[str]) -> bool:
 
 
 async def _submit(context: Context, link: Link) -> None:
-    await context.hub.order(link, key="links")
+    await context.hub.submit_command(link, key="links")
     await context.settle()
 
 

@@ -99,7 +99,7 @@ async def character_use(context: Context, /, name: str) -> None:
 async def character_share(context: Context, /, names: list[str]) -> None:
     """Have these characters, and no others, recall what any of them was told."""
     group = sorted({await id_of(context, name) for name in names})
-    await context.hub.order(Sharing(characters=tuple(group)), key=Sharing.TYPE)
+    await context.hub.submit_command(Sharing(characters=tuple(group)), key=Sharing.TYPE)
 
 
 @command("character_remove", who=Who.OWNER_WITH_PIN, doors=CONSOLE)

@@ -98,7 +98,7 @@ async def chat_rename(context: Context, caller: Caller, /, chat: str, title: str
     found = await theirs.open(found.id, None) if found.is_unopened else found
     async with context.hub.changing_chats:
         await theirs.require_free(title, found.id, found.character)
-        await context.hub.order(Titled(account=found.account, title=title), key=found.id)
+        await context.hub.submit_command(Titled(account=found.account, title=title), key=found.id)
     return info(context, await theirs.find(found.id))
 
 

@@ -73,7 +73,7 @@ async def chat_feed(
     # A title that was changed meanwhile must not begin a chat.
     named = None if chat is None else (await own.find(chat, character)).id
     here = (await own.open(named, character)).id
-    stretches = {each.conversation: each for each in lineage(context.store, here)}
+    segments = {each.conversation: each for each in lineage(context.store, here)}
 
     def may_be_shown(event: Event[Payload]) -> bool:
         if holds(event, Reply) and event.data.occasion:
@@ -81,11 +81,11 @@ async def chat_feed(
         if isinstance(event.data, Message | Titled):
             return event.key == here
         of_takes = isinstance(event.data, Partial | Notice | Reply | Retry | Choice | Greeting)
-        return holds(event, Erasure) or (of_takes and event.key in stretches)
+        return holds(event, Erasure) or (of_takes and event.key in segments)
 
     def is_inherited(event: Event[Payload]) -> bool:
         answered = context.store.by_id(Message, "messages", event.caused_by[-1:])
-        return any(each.time.timestamp() < stretches[event.key].until for each in answered)
+        return any(each.time.timestamp() < segments[event.key].until for each in answered)
 
     with hub.following(may_be_shown) as events:
         yield await _opening(context, caller, here)

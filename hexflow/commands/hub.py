@@ -97,7 +97,7 @@ class Hub:
         """A chat service's message, as said to the default character."""
         return message.with_character(self.store.default_character())
 
-    async def order(self, command: Payload, *, key: str) -> None:
+    async def submit_command(self, command: Payload, *, key: str) -> None:
         """Put a command in the log, and wait until the store has it."""
         await self.submit(command_event(command, key=key, at=self.now()))
         await self.caught_up(COMMANDS)

@@ -129,7 +129,7 @@ async def pin(context: Context, /, message_id: str, pinned: bool) -> None:
     if len(rows) != 1:
         found = f"{len(rows)} messages have" if rows else "No message has"
         raise UsageError(f"{found} the id {message_id!r}. Use `id` from `recall --json`.")
-    await context.hub.order(Pin(message_id=rows[0][0], pinned=pinned), key=rows[0][1])
+    await context.hub.submit_command(Pin(message_id=rows[0][0], pinned=pinned), key=rows[0][1])
     await context.settle()
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from hexflow.language.detection import language_of
-from hexflow.language.english.disguises import WordList
+from hexflow.language.english.obfuscation import WordList
 from hexflow.language.packs import ENGLISH, languages, pack
 from hexflow.language.wording import phrases
 

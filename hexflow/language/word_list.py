@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from hexflow.language.english.disguises import folded
+from hexflow.language.english.obfuscation import folded
 
 BLANK = "▇▇▇"
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from cachetools import LRUCache
 
-from hexflow.language.passing_corrections import cues_of
+from hexflow.language.inline_corrections import cues_of
 from hexflow.memory.store import Store
 from hexflow.schemas.learned import Assertion, Claim
 

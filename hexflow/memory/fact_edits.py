@@ -14,7 +14,7 @@ from hexflow.language.english.facts.slots import BIRTHDAY
 from hexflow.language.english.facts.values import share_a_clause
 from hexflow.language.matching import whole_words
 from hexflow.memory.corrections import corrections_in
-from hexflow.memory.facts import told_apart
+from hexflow.memory.facts import assertions_by_circle
 from hexflow.memory.folding import Fact, fold
 from hexflow.memory.inner import ledger_of
 from hexflow.memory.mistakes import Change
@@ -38,7 +38,7 @@ class Correction:
 
 
 def correction(store: Store, account: str, fact: Fact, typed: str, now: datetime) -> Correction:
-    circles = told_apart(store, account).values()
+    circles = assertions_by_circle(store, account).values()
     known = next(told for told in circles if any(each.id == fact.wording_id for each in told))
     old = next(each.data for each in known if each.id == fact.wording_id)
     claims = restated(old, typed, at=now)

@@ -40,7 +40,9 @@ def _or_all(store: Store, persons: list[str] | None) -> list[str]:
     return sorted({people.person(account) for (account,) in accounts})
 
 
-def told_apart(store: Store, account: str) -> dict[frozenset[str], list[Event[Assertion]]]:
+def assertions_by_circle(
+    store: Store, account: str
+) -> dict[frozenset[str], list[Event[Assertion]]]:
     """By the characters who know it. What one was told neither ends nor confirms another's."""
     people, told = store.people(), defaultdict(list)
     for each in store.assertions(people.accounts(account)):
@@ -51,7 +53,7 @@ def told_apart(store: Store, account: str) -> dict[frozenset[str], list[Event[As
 def _with_audiences(
     store: Store, account: str, character: str | None
 ) -> Iterator[tuple[Fact, str]]:
-    for circle, told in told_apart(store, account).items():
+    for circle, told in assertions_by_circle(store, account).items():
         if character is None or character in circle:
             audiences = {each.id: each.data.audience for each in told}
             yield from ((fact, audiences[fact.wording_id]) for fact in fold(told))

@@ -7,7 +7,7 @@ from functools import cache
 from cachetools import LRUCache
 
 from hexflow.language.drafts import with_drafts
-from hexflow.language.passing_corrections import corrections_in
+from hexflow.language.inline_corrections import corrections_in
 from hexflow.language.said import Context, Said
 from hexflow.language.statements import PLAY_LASTS, framing_of, own_words
 from hexflow.memory.fact_cues import FactCues

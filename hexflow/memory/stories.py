@@ -48,13 +48,13 @@ class Story:
 
 def story_in(store: Store, conversation: str, *, before: str = "") -> Story:
     """With all that it inherits as a branch; with `before`, up to a message."""
-    stretches = lineage(store, conversation)
+    segments = lineage(store, conversation)
     rows = (
         row
-        for each in reversed(stretches)
+        for each in reversed(segments)
         for row in store.rows(_TOLD, (each.conversation, each.until, each.row))
     )
-    left_behind = {reply.id for reply in store.replies_to([each.before for each in stretches])}
+    left_behind = {reply.id for reply in store.replies_to([each.before for each in segments])}
     told: dict[str, None] = {}
     for message_id, reply_id in rows:
         if message_id == before:
@@ -64,7 +64,7 @@ def story_in(store: Store, conversation: str, *, before: str = "") -> Story:
             # It follows the last of the messages that it answers.
             told[reply_id] = told.pop(reply_id, None)
     sources: dict[str, set[str]] = defaultdict(set)
-    conversations = [each.conversation for each in stretches]
+    conversations = [each.conversation for each in segments]
     for summary_id, source_id in store.rows(_SOURCES, (json.dumps(conversations),)):
         sources[summary_id].add(source_id)
     audiences = (place_of(each).audience for each in conversations)

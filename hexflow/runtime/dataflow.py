@@ -16,7 +16,7 @@ from hexflow.stream.wiring import Wiring
 T = TypeVar("T")
 
 
-class Waiting(deque[tuple[Callable[[], Any], Future[Any]]]):
+class PendingWork(deque[tuple[Callable[[], Any], Future[Any]]]):
     """Work for the moment between one run of a dataflow and the next."""
 
     def add(self, work: Callable[[], T]) -> Future[T]:
@@ -41,7 +41,7 @@ class DataflowThread:
         self._crash: str | None = None
         self._is_stale = False
         self._rewired = threading.Condition()
-        self._between = Waiting()
+        self._between = PendingWork()
         self._wiring = wire()
         self._thread = threading.Thread(target=self._supervise, name="dataflow", daemon=True)
         self._thread.start()

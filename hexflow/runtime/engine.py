@@ -34,6 +34,7 @@ from hexflow.runtime.budget_alerts import BudgetAlerts
 from hexflow.runtime.extension import Extension
 from hexflow.runtime.feature import from_features
 from hexflow.runtime.flows import Flows
+from hexflow.runtime.malloc_trim import keep_trimming
 from hexflow.runtime.parts import MODEL_FLOWS, PARTS
 from hexflow.runtime.plugins import Plugins
 from hexflow.runtime.progress import FlowProgress
@@ -41,7 +42,6 @@ from hexflow.runtime.storage.copies.sweeper import Sweeper
 from hexflow.runtime.storage.opening import open_storage
 from hexflow.runtime.storage.upkeep import Upkeep
 from hexflow.runtime.supervisor import Supervisor
-from hexflow.runtime.trimming import keep_trimming
 from hexflow.schemas.talk import Origin
 from hexflow.sinks.vectors import VectorSink
 
@@ -99,7 +99,7 @@ class Engine:
         self.characters = Characters(home, say, history=settings.mind.keeps_persona_history)
         self.sweeper = Sweeper(home, store, log, say)
         store.her_name, store.default_character = self.characters.name, self.characters.default
-        store.only_in_copies, store.unreached_copies = self.sweeper.strays, self.sweeper.unreached
+        store.only_in_copies, store.unreached_copies = self.sweeper.orphans, self.sweeper.unreached
         reader = Reader(
             EmotionReader(), self.recall.meaning.for_classifiers, self.characters.default_name
         )

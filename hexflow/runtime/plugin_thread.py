@@ -15,7 +15,7 @@ from hexflow.flows.plugins.claims import group_of
 from hexflow.flows.plugins.reading import Reader
 from hexflow.log.interface import Log, Offsets, reached
 from hexflow.memory.store import Store
-from hexflow.runtime.dataflow import Waiting, cause_of
+from hexflow.runtime.dataflow import PendingWork, cause_of
 from hexflow.schemas.topics import DURABLE_TOPICS
 from hexflow.stream.operators import Streams
 from hexflow.stream.wiring import Wiring
@@ -53,7 +53,7 @@ class PluginThread:
         self._waited = 0.0
         """For how long it has been waited for since it was last level with the log."""
         self._crash: str | None = None
-        self._between = Waiting()
+        self._between = PendingWork()
         self._last_given = ""
         wiring, stream, _ = self._wired()
         wiring.close()

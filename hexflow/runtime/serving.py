@@ -13,7 +13,7 @@ from hexflow.api.console import console_routes
 from hexflow.api.desktop import OverlayContext, desktop_route
 from hexflow.api.history_upload import history_route
 from hexflow.api.pages import page_routes
-from hexflow.api.rates import Rates
+from hexflow.api.rate_limit import RateLimiter
 from hexflow.api.server import http_server
 from hexflow.api.takes import take_routes
 from hexflow.commands.cards import thumbnail
@@ -45,7 +45,7 @@ def bot_context(engine: Engine) -> BotContext:
 
 def app_of(engine: Engine, metrics: Metrics) -> FastAPI:
     settings, access, sensors = engine.settings, engine.access, engine.part(Sensors)
-    rates = Rates(settings.api.messages_per_minute)
+    rates = RateLimiter(settings.api.messages_per_minute)
     backlog = Backlog(settings.api.most_waiting, engine.hub.waiting)
     app = create_app(
         engine,

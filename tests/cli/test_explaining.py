@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from fastapi import HTTPException
 
-from hexflow.api.rates import Rates
+from hexflow.api.rate_limit import RateLimiter
 from hexflow.language import statements
 from hexflow.schemas.topics import TOPICS
 from tests.fakes.llm_server import Status
@@ -97,7 +97,7 @@ def test_one_person_past_the_rate_gets_429_and_others_do_not(home):
 
 def test_the_allowance_comes_back_with_time():
     now = [0.0]
-    rates = Rates(2, lambda: now[0])
+    rates = RateLimiter(2, lambda: now[0])
     rates.admit("Ann"), rates.admit("Ann")
     with pytest.raises(HTTPException):
         rates.admit("Ann")

@@ -96,7 +96,7 @@ async def test_an_edited_reply_is_in_her_prompt_until_she_is_asked_again(hex, ll
     ],
 )
 async def test_an_edit_is_no_way_round_the_safety_rules(hex, user, asked, text):
-    await hex.engine.hub.order(Profile(account="name:Tom", role="child"), key=HOUSEHOLD)
+    await hex.engine.hub.submit_command(Profile(account="name:Tom", role="child"), key=HOUSEHOLD)
     person = Person(hex, user)
     reply = await person.say(asked)
 

@@ -285,7 +285,7 @@ async def test_once_a_model_reasons_without_a_tag_its_reasoning_is_held_back(hex
 
 async def test_a_message_that_comes_after_its_erasure_holds_up_no_other(hex, llm, monkeypatch):
     late, next_one = message("This was erased before a restore."), message("Are you there?")
-    await hex.engine.hub.order(Erasure(ids=(late.id,)), key="restored")
+    await hex.engine.hub.submit_command(Erasure(ids=(late.id,)), key="restored")
     is_buried, read = threading.Event(), Reader.read
     monkeypatch.setattr(Reader, "read", lambda *given: is_buried.wait(60) and read(*given))
     await hex.submit(late)

@@ -8,7 +8,7 @@ from hexflow.commands.hub import Hub
 from hexflow.home.folder import Home
 from hexflow.home.settings import BackupSettings
 from hexflow.runtime.storage.backups import back_up_daily
-from hexflow.runtime.storage.clock import believed_time
+from hexflow.runtime.storage.clock import trusted_time
 
 DAY, YEAR = timedelta(days=1), timedelta(days=365)
 
@@ -28,7 +28,7 @@ def test_a_leap_is_believed_once_it_has_held_for_a_day(tmp_path, days, believed)
 
     times = [start + each * DAY for each in days]
 
-    assert [believed_time(Home(tmp_path), now, list) == now for now in times] == believed
+    assert [trusted_time(Home(tmp_path), now, list) == now for now in times] == believed
 
 
 @pytest.mark.parametrize(("error", "is_upgraded"), [(YEAR, False), (-YEAR, False), (YEAR, True)])

@@ -140,7 +140,9 @@ async def test_reading_again_changes_nothing(hex):
         await hex.ask(text)
     await hex.engine.hub.erase(Erasure(ids=(hex.events("messages")[-1].id,)))
     for agreed in (True, False):
-        await hex.engine.hub.order(Consent(account="name:Bo", agreed=agreed), key="name:Bo")
+        await hex.engine.hub.submit_command(
+            Consent(account="name:Bo", agreed=agreed), key="name:Bo"
+        )
     await hex.settle()
     before = await hex.state(), everything(hex)
 

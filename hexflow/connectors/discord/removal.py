@@ -78,7 +78,7 @@ class _RemovalWatcher:
             else:
                 now = Membership(server=server, name=name, removed=hub.now())
             if now != before:
-                await hub.order(now, key=server)
+                await hub.submit_command(now, key=server)
             if now.removed and not now.told:
                 await stop_replies(hub, server)
                 await self._tell_owner(now)

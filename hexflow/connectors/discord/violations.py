@@ -2,7 +2,7 @@
 
 import re
 
-from hexflow.language.english.disguises import folded
+from hexflow.language.english.obfuscation import folded
 from hexflow.language.word_list import word_list
 from hexflow.schemas.servers import HouseRules
 

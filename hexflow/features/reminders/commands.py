@@ -106,7 +106,7 @@ async def reminders(
     if tag := cancel.strip().removeprefix("#"):
         for plan in plans:
             if plan.subject[:_TAG] == tag:
-                await context.hub.order(Dismiss(plan=plan.subject), key=PLANS)
+                await context.hub.submit_command(Dismiss(plan=plan.subject), key=PLANS)
                 return [f"{says(plan.language, 'cancelled')} {plan.text}"]
         raise UsageError("Give the tag that /reminders shows, such as #3fa9c1.")
     now = context.hub.now().astimezone(_zone(context, caller.account))
@@ -129,7 +129,7 @@ async def timezone(
     if name.strip():
         if not (named := zone_named(name.strip().lower())):
             raise UsageError("I know no such time zone. Give me one like Europe/Berlin.")
-        await hub.order(Zone(account=caller.account, zone=named), key=caller.account)
+        await hub.submit_command(Zone(account=caller.account, zone=named), key=caller.account)
         zone = ZoneInfo(named)
     return f"Your time zone is {zone}, so it's {hub.now().astimezone(zone):%H:%M} for you."
 
@@ -151,7 +151,7 @@ async def dismiss(context: Context, /, plan_id: str) -> str:
     found = [plan for plan in plans if plan_id and plan.subject.startswith(plan_id)]
     if len(found) != 1:
         raise UsageError(f"{plan_id!r} names no single plan. `hexflow reminders` lists them.")
-    await context.hub.order(Dismiss(plan=found[0].subject), key=PLANS)
+    await context.hub.submit_command(Dismiss(plan=found[0].subject), key=PLANS)
     await context.settle()
     return found[0].text
 

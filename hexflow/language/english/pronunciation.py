@@ -2,7 +2,7 @@
 
 import re
 
-from hexflow.language.english.figures import with_figures_spoken
+from hexflow.language.english.spoken_numbers import with_figures_spoken
 
 _GESTURE = re.compile(
     r"(?:sigh|laugh|giggle|chuckle|smile|smirk|grin|blush|shrug|nod|wink|pout|huff|cough|yawn"

@@ -12,7 +12,7 @@ _MOST_LEFT = 200
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     """The messages of a conversation whose time and row come before `until` and `row`."""
 
     conversation: str
@@ -32,14 +32,14 @@ def inherited_by(store: Store, conversation: str) -> tuple[Inherited, ...]:
     return begun[0].data.inherits if begun else ()
 
 
-def lineage(store: Store, conversation: str) -> list[Stretch]:
+def lineage(store: Store, conversation: str) -> list[Segment]:
     """Its own talk first, and the oldest last."""
-    stretches = [Stretch(conversation)]
+    segments = [Segment(conversation)]
     for each in inherited_by(store, conversation):
         until = each.until.timestamp() if each.until else inf
         rows = store.rows("SELECT rowid FROM messages WHERE id = ?", (each.before,))
-        stretches.append(Stretch(each.conversation, until, rows[0][0] if rows else 0, each.before))
-    return stretches
+        segments.append(Segment(each.conversation, until, rows[0][0] if rows else 0, each.before))
+    return segments
 
 
 def left_behind(store: Store, conversation: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ from math import inf
 
 from hexflow.home.database import AMONG, json_array
 from hexflow.memory.chats.greetings import as_reply, counting_among, greetings_in
-from hexflow.memory.chats.lineage import Stretch, lineage
+from hexflow.memory.chats.lineage import Segment, lineage
 from hexflow.memory.paging import PAGE, Cursor
 from hexflow.memory.store import Store
 from hexflow.schemas.chats import OPENING
@@ -31,8 +31,8 @@ class Page:
 
 
 def talk_page(store: Store, conversation: str, before: Cursor | None, size: int = PAGE) -> Page:
-    stretches, end = lineage(store, conversation), before or (inf, 0)
-    rows = sorted(row for each in stretches for row in _last(store, each, end, size + 1))
+    segments, end = lineage(store, conversation), before or (inf, 0)
+    rows = sorted(row for each in segments for row in _last(store, each, end, size + 1))
     following = rows[-size][:2] if len(rows) > size else None
     places = {id_: (at, row) for at, row, id_ in rows[-size:]}
     placed: list[tuple[tuple[float, ...], Line]] = []
@@ -42,7 +42,7 @@ def talk_page(store: Store, conversation: str, before: Cursor | None, size: int 
     for number, take in enumerate(store.takes_of(places)):
         if place := places.get(take.caused_by[-1]):
             placed.append(((*place, number), take))
-    for each in stretches:
+    for each in segments:
         span = following[0] if following else -inf, min(end[0], each.until)
         placed += [((r.time.timestamp(), inf), r) for r in _unasked(store, each, *span)]
     lines = [line for _, line in sorted(placed, key=lambda pair: pair[0])]
@@ -54,7 +54,7 @@ def talk_page(store: Store, conversation: str, before: Cursor | None, size: int 
         for line in lines
         if isinstance(line.data, Reply) and (line.data.occasion or line.id in places)
     }
-    greetings = [] if following else greetings_in(store, stretches[-1].conversation)
+    greetings = [] if following else greetings_in(store, segments[-1].conversation)
     if greeting := counting_among(store, greetings):
         lines[:0] = map(as_reply, greetings)
         counting.add(greeting.id)
@@ -126,26 +126,26 @@ def _beginning(first: Event[Message], conversation: str) -> Event[Message]:
 
 
 def _last(
-    store: Store, stretch: Stretch, end: Cursor, limit: int, condition: str = "1"
+    store: Store, segment: Segment, end: Cursor, limit: int, condition: str = "1"
 ) -> list[tuple[float, int, str]]:
     return store.rows(
         "SELECT at, rowid, id FROM messages WHERE conversation = ? AND (at, rowid) < (?, ?) "
         f"AND {condition} ORDER BY at DESC, rowid DESC LIMIT ?",
-        (stretch.conversation, *min(tuple(end), (stretch.until, stretch.row)), limit),
+        (segment.conversation, *min(tuple(end), (segment.until, segment.row)), limit),
     )
 
 
 def _end_of(
-    store: Store, stretch: Stretch, limit: int, condition: str = "1"
+    store: Store, segment: Segment, limit: int, condition: str = "1"
 ) -> list[Event[Message]]:
-    rows = _last(store, stretch, (inf, 0), limit, condition)
+    rows = _last(store, segment, (inf, 0), limit, condition)
     return store.by_id(Message, "messages", [id_ for *_, id_ in rows])
 
 
-def _unasked(store: Store, stretch: Stretch, since: float, until: float) -> list[Event[Reply]]:
+def _unasked(store: Store, segment: Segment, since: float, until: float) -> list[Event[Reply]]:
     return store.events(
         Reply,
         "SELECT body FROM replies INDEXED BY replies_by_timer "
         "WHERE body ->> '$.data.occasion' != '' AND conversation = ? AND at >= ? AND at < ?",
-        (stretch.conversation, since, until),
+        (segment.conversation, since, until),
     )

@@ -20,7 +20,7 @@ async def study(engine: Engine, /, conversations: list[str]) -> AsyncIterator[tu
     engine.wake_models()
     await engine.llm.info()
     for conversation in conversations:
-        await engine.hub.order(Study(conversation=conversation), key=conversation)
+        await engine.hub.submit_command(Study(conversation=conversation), key=conversation)
     await engine.settle()
     total = 0
     while left := await asyncio.to_thread(_left_to_study, engine):

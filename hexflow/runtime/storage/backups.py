@@ -17,7 +17,7 @@ from hexflow.home.settings import BackupSettings
 from hexflow.log.embedded import EmbeddedLog
 from hexflow.log.interface import Log
 from hexflow.runtime.storage.character_files import character_files, histories, name_in_backup
-from hexflow.runtime.storage.clock import believed_time
+from hexflow.runtime.storage.clock import trusted_time
 from hexflow.runtime.storage.copies.copy import MADE_IN, Copy, draft_of
 from hexflow.runtime.storage.copies.places import CopyKind, is_there, note_copy, note_place, places
 from hexflow.runtime.storage.copies.record import opened_record
@@ -113,7 +113,7 @@ def back_up_daily(home: Home, log: Log, settings: BackupSettings, now: datetime)
     kept = sorted(filter(is_own, folder.glob(f"{prefix}*{SUFFIX}")))
     if any(abs(now.timestamp() - file.stat().st_mtime) < _DAY.total_seconds() for file in kept):
         return
-    is_believed = believed_time(home, now, lambda: backup_times(home, settings)) == now
+    is_believed = trusted_time(home, now, lambda: backup_times(home, settings)) == now
     # The folder's own disk may go by another clock.
     os.utime(write_backup(home, log, named(now)), (now.timestamp(), now.timestamp()))
     if is_believed:

@@ -50,7 +50,7 @@ def open_storage(home: Home, settings: Settings) -> Iterator[tuple[Log, Store]]:
             store.database.check()
         # A log that is new, or was put back by hand, lacks erasures. On a full disk they wait.
         with suppress(StorageError), opened_record(home, key) as record:
-            record.level_with(log)
+            record.sync_with(log)
             if not has_record and store.message_count():
                 note_unlisted(home, record)
         with suppress(StorageError):

@@ -9,7 +9,7 @@ from hexflow.log.embedded import EmbeddedLog
 from hexflow.memory.successors import successors_owed
 from hexflow.memory.surviving_facts import without_evidence
 from hexflow.runtime.storage.copies.copy import Copy
-from hexflow.runtime.storage.copies.finding import Finder
+from hexflow.runtime.storage.copies.finding import CopyFinder
 from hexflow.runtime.storage.copies.places import CopyKind, places
 from hexflow.runtime.storage.copies.record import opened_record
 from hexflow.schemas.control import Erasure
@@ -58,4 +58,4 @@ def _copies(home: Home, key: bytes) -> Iterator[Copy]:
         yield Copy(home.store, key)
     with opened_record(home, key) as record:
         folders = [place.path for place in places(home, record) if place.kind is CopyKind.FOLDER]
-    yield from Finder(home, key).find(folders, []).copies
+    yield from CopyFinder(home, key).find(folders, []).copies

@@ -14,7 +14,7 @@ from hexflow.log.interface import Log
 from hexflow.memory.retention import expired, too_old_count
 from hexflow.memory.store import Store
 from hexflow.runtime.storage.backups import back_up_daily, backup_times
-from hexflow.runtime.storage.clock import believed_time
+from hexflow.runtime.storage.clock import trusted_time
 from hexflow.schemas.control import Erasure
 from hexflow.sinks.bookmarks import drop_old_bookmarks
 
@@ -63,7 +63,7 @@ class Upkeep:
 
     async def _retention_days(self) -> int | None:
         now, days = self.hub.now(), self.settings.memory.retention_days
-        believed = await asyncio.to_thread(believed_time, self.home, now, self._uses)
+        believed = await asyncio.to_thread(trusted_time, self.home, now, self._uses)
         if not days or believed >= now:
             return days
         if await asyncio.to_thread(too_old_count, self.hub.store, now, days):

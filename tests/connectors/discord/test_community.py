@@ -78,7 +78,7 @@ async def test_each_retry_over_budget_is_answered_in_private(tavern, discord, ll
 
 async def test_what_is_said_aloud_counts_for_its_server(hex):
     call = f"discord:call:{GAMES}"
-    await hex.engine.hub.order(ServerRoom(server=SERVER), key=call)
+    await hex.engine.hub.submit_command(ServerRoom(server=SERVER), key=call)
     who = {"source": "voice", "source_id": "1", "account": f"discord:{BOB}", "user": "Bob"}
     spoken = Message(**who, text="Where to?", conversation=call, audience=f"room:{call}")
 

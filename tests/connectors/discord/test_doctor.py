@@ -39,7 +39,7 @@ async def test_a_bot_that_was_invited_by_the_link_lacks_nothing(doctor, hex, dis
     discord.application |= {"flags": every_intent, "privacy_policy_url": "https://example.org"}
     bo = Casting(channel="", character=write_character(hex.home, "Bo", "", print), by_owner=True)
     rules = HouseRules(server=f"discord:guild:{GUILD}", characters=[bo])
-    await hex.engine.hub.order(rules, key=rules.server)
+    await hex.engine.hub.submit_command(rules, key=rules.server)
 
     assert await doctor() == []
 
@@ -58,7 +58,7 @@ async def test_each_lack_is_named_with_its_place_its_purpose_and_its_remedy(doct
         greets_in=str(GENERAL),
         chime=5,
     )
-    await hex.engine.hub.order(rules, key=rules.server)
+    await hex.engine.hub.submit_command(rules, key=rules.server)
 
     lines = await doctor()
 

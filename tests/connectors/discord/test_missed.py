@@ -115,9 +115,9 @@ async def test_with_the_model_down_she_quotes_what_she_may(crowd, live, hex, llm
     llm.answer_background = Status(503)
     await live()
     await hex.engine.hub.set_consent(f"discord:{CAROL}", agreed=False)
-    await hex.engine.hub.order(Minor(account=f"discord:{ALICE}"), key=HOUSEHOLD)
+    await hex.engine.hub.submit_command(Minor(account=f"discord:{ALICE}"), key=HOUSEHOLD)
     rules = HouseRules(server=f"discord:guild:{GUILD}", never_says=["kettle"])
-    await hex.engine.hub.order(rules, key=rules.server)
+    await hex.engine.hub.submit_command(rules, key=rules.server)
 
     crowd.say(ALICE, GENERAL, "hi all")
     question = crowd.say(ALICE, GENERAL, "Hex, ¿qué me perdí?")

@@ -216,8 +216,10 @@ async def test_the_model_gets_a_second_try_and_code_the_last_word(live, hex, llm
 
 async def test_what_she_says_aloud_in_a_call_keeps_to_the_list(hex, llm):
     call, now = f"discord:call:{GAMES}", datetime.now(UTC)
-    await hex.engine.hub.order(HouseRules(server=SERVER, never_says=("zanzibar",)), key=SERVER)
-    await hex.engine.hub.order(ServerRoom(server=SERVER), key=call)
+    await hex.engine.hub.submit_command(
+        HouseRules(server=SERVER, never_says=("zanzibar",)), key=SERVER
+    )
+    await hex.engine.hub.submit_command(ServerRoom(server=SERVER), key=call)
     llm.default = ["[happy] Go to ", "Zanzi", "bar", " now."]
     said = stored(BOB, f"call:{GAMES}", "where to?", addressed=True).data
     spoken = message_event(said.model_copy(update={"source": "voice"}), at=now)
@@ -367,7 +369,7 @@ def test_nothing_more_is_sent_to_a_server_that_she_has_left(server, idle, discor
 async def test_the_command_line_lists_servers_and_forgets_one(home, llm):
     hex = InProcess(home.path, llm.url)
     await hex.start()
-    await hex.engine.hub.order(Membership(server=SERVER, name="The Cave"), key=SERVER)
+    await hex.engine.hub.submit_command(Membership(server=SERVER, name="The Cave"), key=SERVER)
     await hex.submit(stored(BOB, GENERAL, "one", server=SERVER), stored(BOB, DELETED, "two"))
     await hex.stop()
 

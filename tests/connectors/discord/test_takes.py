@@ -208,7 +208,7 @@ async def test_takes_keep_to_a_servers_rules(room, hex, llm):
     rules = HouseRules(
         server=f"discord:guild:{GUILD}", per_minute=1, flags_in=str(STAFF), words=["nitro"]
     )
-    await hex.engine.hub.order(rules, key=rules.server)
+    await hex.engine.hub.submit_command(rules, key=rules.server)
     llm.script("One.", "Two.")
     room.say("Hello", ALICE)
     await room.shows(("One.", ACTIONS))

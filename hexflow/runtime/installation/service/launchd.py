@@ -11,7 +11,7 @@ from hexflow.runtime.installation.service.interface import (
     RETRY_SECONDS,
     STOP_SECONDS,
     Service,
-    comes_true,
+    wait_until,
 )
 
 
@@ -54,7 +54,7 @@ class Launchd(Service):
     def stop(self) -> None:
         # It returns before the agent has gone, and until then loading it again fails.
         succeeds("launchctl", "bootout", self._target)
-        if not comes_true(lambda: not self._is_loaded(), STOP_SECONDS + 5):
+        if not wait_until(lambda: not self._is_loaded(), STOP_SECONDS + 5):
             raise HexflowError(f"launchd did not stop her. See `launchctl print {self._target}`.")
 
     @property

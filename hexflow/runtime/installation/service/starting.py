@@ -3,7 +3,7 @@
 import time
 
 from hexflow.errors import HexflowError
-from hexflow.runtime.installation.service.interface import Service, comes_true
+from hexflow.runtime.installation.service.interface import Service, wait_until
 from hexflow.runtime.installation.stopping import is_serving
 
 _LAUNCH_SECONDS = 3
@@ -19,6 +19,6 @@ def start_and_wait(service: Service) -> None:
             time.monotonic() > launched and not service.is_running()
         )
 
-    comes_true(is_decided, _START_SECONDS)
+    wait_until(is_decided, _START_SECONDS)
     if not is_serving(service.home):
         raise HexflowError(f"The service has not come up. The reason is in {service.output}.")

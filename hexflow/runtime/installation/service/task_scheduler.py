@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hexflow.runtime.installation.programs import ProgramFailed, output_of, succeeds
-from hexflow.runtime.installation.service.interface import STOP_SECONDS, Service, comes_true
+from hexflow.runtime.installation.service.interface import STOP_SECONDS, Service, wait_until
 from hexflow.runtime.installation.stopping import ask_to_stop
 
 # By default a task ends after three days or on battery, and runs at a low priority.
@@ -76,5 +76,5 @@ class TaskScheduler(Service):
     def stop(self) -> None:
         # Ending a task kills it, so she is asked first.
         if self.is_running() and ask_to_stop(self.home):
-            comes_true(lambda: not self.is_running(), STOP_SECONDS)
+            wait_until(lambda: not self.is_running(), STOP_SECONDS)
         succeeds("schtasks", "/End", "/TN", self.name)

@@ -34,7 +34,7 @@ class FoundCopies:
     """Backups under her key that are another home's, with that home."""
 
 
-class Finder:
+class CopyFinder:
     def __init__(self, home: Home, key: bytes) -> None:
         self._home = home = Home(home.path.resolve())
         self._key = key

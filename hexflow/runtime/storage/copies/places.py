@@ -23,7 +23,7 @@ class CopyKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Place:
+class CopyLocation:
     path: Path
     kind: CopyKind
     mount: Path | None
@@ -52,10 +52,10 @@ def is_a_home(folder: Path) -> bool:
     return is_there(folder / "engine.lock")
 
 
-def places(home: Home, record: ErasureRecord) -> list[Place]:
+def places(home: Home, record: ErasureRecord) -> list[CopyLocation]:
     rows = record.rows("SELECT path, kind, mount FROM places ORDER BY path")
     return [
-        Place(
+        CopyLocation(
             home.path.resolve() / os.fsdecode(path),
             CopyKind(kind),
             Path(os.fsdecode(mount)) if mount else None,
@@ -71,7 +71,7 @@ def note_place(home: Home, record: ErasureRecord, path: Path, kind: CopyKind) ->
         name, mount = path.relative_to(root), None
     else:
         name, mount = path, next(filter(os.path.ismount, (path, *path.parents)), path.parent)
-    if Place(path, kind, mount) not in places(home, record):
+    if CopyLocation(path, kind, mount) not in places(home, record):
         with record.database.write() as db:
             row = (os.fsencode(name), kind.value, mount and os.fsencode(mount))
             db.execute("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", row)

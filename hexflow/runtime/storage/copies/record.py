@@ -54,7 +54,7 @@ class ErasureRecord:
         rows = self.rows("SELECT value FROM erasures, json_each(event, '$.data.outlived')")
         return {event_id for (event_id,) in rows}
 
-    def level_with(self, log: Log) -> None:
+    def sync_with(self, log: Log) -> None:
         """Record the log's new erasures. A log that is not the one last read gets the old ones."""
         ((offset, last_id),) = self.rows("SELECT offset, id FROM position")
         records = log.scan(COMMANDS, {Partition(COMMANDS.name): offset})

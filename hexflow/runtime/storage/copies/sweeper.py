@@ -27,10 +27,10 @@ from hexflow.memory.store import Store
 from hexflow.memory.successors import successors_owed
 from hexflow.runtime.storage.backups import backup_folder
 from hexflow.runtime.storage.copies.copy import Copy, draft_of
-from hexflow.runtime.storage.copies.finding import Finder, FoundCopies
+from hexflow.runtime.storage.copies.finding import CopyFinder, FoundCopies
+from hexflow.runtime.storage.copies.orphans import OrphanedEvents
 from hexflow.runtime.storage.copies.places import MANIFEST, CopyKind, is_there, note_place, places
 from hexflow.runtime.storage.copies.record import ErasureRecord, opened_record
-from hexflow.runtime.storage.copies.strays import Strays
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.event import Event, Payload, holds
 from hexflow.schemas.topics import COMMANDS
@@ -47,8 +47,8 @@ class Sweeper:
         self.trouble: str | None = None
         self._home, self._store, self._log, self._say = home, store, log, say
         self._key = load_key(home)
-        self._finder = Finder(home, self._key)
-        self._strays = Strays(store, log)
+        self._finder = CopyFinder(home, self._key)
+        self._orphans = OrphanedEvents(store, log)
         self._failures: dict[Path, str] = {}
         self._lock = threading.Lock()
         self._is_closed = False
@@ -89,9 +89,9 @@ class Sweeper:
                 self.trouble = f"Her backups may still hold what was erased. {error}"
                 raise StorageError(self.trouble) from error
 
-    def strays(self) -> Store | None:
+    def orphans(self) -> Store | None:
         with self._lock, opened_record(self._home, self._key) as record:
-            return self._strays.store_of(self._settled(self._find(record)), record)
+            return self._orphans.store_of(self._settled(self._find(record)), record)
 
     def unreached(self) -> list[str]:
         from hexflow.runtime.replay.recording import is_recording
@@ -127,11 +127,11 @@ class Sweeper:
             self.sweep()
         with self._lock:
             self._is_closed = True
-            self._strays.close()
+            self._orphans.close()
 
     def _sweep(self, record: ErasureRecord) -> None:
         before = record.mark()
-        record.level_with(self._log)
+        record.sync_with(self._log)
         record.note_erased(self._store, self._log)
         if not record.mark().erased:
             self.trouble = None
@@ -170,8 +170,8 @@ class Sweeper:
             attempt(path, partial(remove_database, path))
         copies, mark = self._settled(found), record.mark()
         is_behind = any(record.cleaned_to(c.path, c.signature()) != mark for c in copies)
-        if is_behind and (strays := self._strays.store_of(copies, record)):
-            record.add(strays, self._log)
+        if is_behind and (orphans := self._orphans.store_of(copies, record)):
+            record.add(orphans, self._log)
             mark = record.mark()
         for copy in copies:
             drop = partial(copy.drop, gains=gains)

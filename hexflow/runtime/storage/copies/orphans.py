@@ -28,7 +28,7 @@ from hexflow.sinks.memory import MemorySink
 _BATCH = 2000
 
 
-class Strays:
+class OrphanedEvents:
     def __init__(self, store: Store, log: Log) -> None:
         self._store = store
         self._log = log
@@ -36,7 +36,7 @@ class Strays:
         self._stack = ExitStack()
         self._read: set[tuple[Path, int]] = set()
         self._named: set[str] = set()
-        """The ids of the strays and of their causes."""
+        """The ids of the orphans and of their causes."""
         self._applied: dict[str, set[str]] = {"expired": set(), "outlived": set(), "gone": set()}
 
     def store_of(self, copies: Sequence[Copy], record: ErasureRecord) -> Store | None:

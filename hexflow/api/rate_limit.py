@@ -10,7 +10,7 @@ from fastapi import HTTPException
 _MOST_TRACKED = 10_000
 
 
-class Rates:
+class RateLimiter:
     """A bucket a person, which holds a minute's worth of messages."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:

@@ -3,7 +3,7 @@ import platform
 import psutil
 import pytest
 
-from hexflow.runtime import trimming
+from hexflow.runtime import malloc_trim
 from tests.harness import soon
 
 
@@ -14,7 +14,7 @@ async def test_memory_that_is_freed_amid_what_stays_goes_back_to_the_system(hex,
     before = psutil.Process().memory_info().rss
     del blocks
 
-    monkeypatch.setattr(trimming, "EVERY_SECONDS", 0.05)
+    monkeypatch.setattr(malloc_trim, "EVERY_SECONDS", 0.05)
     await hex.restart()
 
     await soon(lambda: psutil.Process().memory_info().rss < before - 120 * 2**20)
