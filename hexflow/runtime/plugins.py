@@ -39,8 +39,10 @@ from hexflow.stream.wiring import Wiring
 Connector = Callable[[Connection], Awaitable[None]]
 
 _WELL_AFTER_SECONDS = 30
-_OF_THE_DOORS = frozenset({"server", "moderation", "join", "leave", "start", "stop", "consent"})
-"""Commands that a door adds to the registry's."""
+DOOR_COMMANDS = frozenset(
+    {"server", "moderation", "join", "leave", "missed", "privacy", "start", "stop", "consent"}
+)
+"""Commands that a door adds to the registry's. Discord's bot would stop at a second of the name."""
 _FLOW_FAILS = "The plugin {name} fails on what it reads. See `hexflow dead-letters list`."
 
 
@@ -95,7 +97,7 @@ class Plugins:
     def commands(self, besides: Collection[str]) -> list[Command]:
         free: dict[str, Command] = {}
         for name, each in self._commands:
-            if each.name in besides or each.name in _OF_THE_DOORS or each.name in free:
+            if each.name in besides or each.name in DOOR_COMMANDS or each.name in free:
                 self._report(name, f"The plugin {name} cannot add /{each.name}, which exists.")
             else:
                 free[each.name] = each

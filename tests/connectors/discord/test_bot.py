@@ -7,6 +7,8 @@ from hexflow.backoff import RestartBackoff
 from hexflow.connectors.discord.account import BAD_TOKEN
 from hexflow.connectors.discord.bot import NO_INTENT
 from hexflow.connectors.discord.failures import FIRST_DELAY, LONGEST_DELAY
+from hexflow.runtime.commands import all_commands
+from hexflow.runtime.plugins import DOOR_COMMANDS
 from tests.fakes.discord_server import GENERAL, HEX, OWNER, direct
 
 CONNECTED = "Discord: connected as Hex."
@@ -125,3 +127,9 @@ def test_no_diagnostic_log_gets_what_people_said(idle, caplog):
     idle.answer(idle.hear(OWNER, direct(OWNER), "my secret"), "Her secret.")
 
     assert not [line for line in caplog.messages if "secret" in line]
+
+
+def test_no_plugin_may_take_the_name_of_a_command_that_only_discord_has(rig):
+    published = {each["name"] for each in rig.wait_for(lambda: rig.discord.commands)}
+
+    assert published - {each.name for each in all_commands()} <= DOOR_COMMANDS
