@@ -33,9 +33,7 @@ def facts_of(store: Store, account: str, character: str | None = None) -> list[F
     return [fact for fact, _ in _with_audiences(store, account, character)]
 
 
-def _or_all(store: Store, persons: list[str] | None) -> list[str]:
-    if persons is not None:
-        return persons
+def persons_with_facts(store: Store) -> list[str]:
     people, accounts = store.people(), store.rows("SELECT DISTINCT account FROM assertions")
     return sorted({people.person(account) for (account,) in accounts})
 
@@ -63,7 +61,7 @@ def fact_records(
     store: Store, persons: list[str] | None, *, past: bool, character: str | None = None
 ) -> list[FactRecord]:
     names, records = store.names(), []
-    for person in _or_all(store, persons):
+    for person in persons_with_facts(store) if persons is None else persons:
         for fact, audience in _with_audiences(store, person, character):
             if past or fact.current:
                 records.append(record := _record(fact, names.get(person, person)))

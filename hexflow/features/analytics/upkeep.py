@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Literal
 
 from hexflow.language.english.terms import content_stems
-from hexflow.memory.facts import assertions_by_circle
+from hexflow.memory.facts import assertions_by_circle, persons_with_facts
 from hexflow.memory.folding import SURE, Fact, fold
 from hexflow.memory.store import Store
 from hexflow.schemas.event import Event, derive_id
@@ -38,9 +38,7 @@ class UpkeepProposal:
 
 
 def proposals(store: Store, now: datetime) -> Iterator[UpkeepProposal]:
-    people = store.people()
-    accounts = store.rows("SELECT DISTINCT account FROM assertions")
-    for person in sorted({people.person(account) for (account,) in accounts}):
+    for person in persons_with_facts(store):
         for told in assertions_by_circle(store, person).values():
             yield from _for_person(person, told, now)
 

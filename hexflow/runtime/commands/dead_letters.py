@@ -11,7 +11,7 @@ from hexflow.background.fact_review import review
 from hexflow.commands.declaration import Who, command
 from hexflow.errors import HexflowError, UsageError
 from hexflow.flows.understand import sentiment
-from hexflow.log.interface import Tombstone
+from hexflow.log.interface import Log, Tombstone
 from hexflow.memory.forgetting import plan_messages
 from hexflow.memory.learning import Learning
 from hexflow.runtime.engine import Engine
@@ -37,7 +37,7 @@ class Retried(TypedDict):
 async def dead_letters(engine: Engine, /) -> list[Event[DeadLetter]]:
     """List each event that a step failed on."""
     await engine.settle()
-    return await asyncio.to_thread(_letters, engine)
+    return await asyncio.to_thread(letters_in, engine.log)
 
 
 @command("retry", who=Who.OWNER_WITH_PIN)
@@ -61,8 +61,8 @@ async def retry(engine: Engine, /, ids: list[str] | None) -> AsyncIterator[Retri
     await engine.settle()
 
 
-def _letters(engine: Engine) -> list[Event[DeadLetter]]:
-    events = (record.event for record in engine.log.scan(DEAD_LETTERS, {}))
+def letters_in(log: Log) -> list[Event[DeadLetter]]:
+    events = (record.event for record in log.scan(DEAD_LETTERS, {}))
     return [e for e in events if isinstance(e, Event) and holds(e, DeadLetter)]
 
 

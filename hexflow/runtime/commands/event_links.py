@@ -7,9 +7,9 @@ from typing_extensions import TypedDict
 from hexflow.commands.context import Context, LogEvent, log_event
 from hexflow.commands.declaration import CONSOLE, Who, command
 from hexflow.errors import UsageError
-from hexflow.schemas.event import Event
+from hexflow.runtime.commands.dead_letters import letters_in
 from hexflow.schemas.reading import reading_id
-from hexflow.schemas.topics import DEAD_LETTERS, topic_of
+from hexflow.schemas.topics import topic_of
 
 # The log has no index of causes, and the store has one for each kind of effect.
 _POSSIBLE_EFFECTS = """
@@ -56,7 +56,7 @@ def _links(context: Context, event_id: str) -> EventLinks:
         context.store.rows(_POSSIBLE_EFFECTS, (each,)) for each in (event.id, *event.caused_by)
     )
     ids = {reading_id(event.id), *(id_ for rows in filed for (id_,) in rows)}
-    letters = (r.event for r in log.scan(DEAD_LETTERS, {}) if isinstance(r.event, Event))
+    letters = letters_in(log)
     return {
         "event": log_event(event),
         "topic": topic_of(event).name,

@@ -8,10 +8,9 @@ from hexflow.background.summaries import due_summaries
 from hexflow.commands.declaration import Who, command
 from hexflow.errors import HexflowError
 from hexflow.models.llm import OverBudget
+from hexflow.runtime.commands.dead_letters import letters_in
 from hexflow.runtime.engine import Engine
 from hexflow.schemas.control import Study
-from hexflow.schemas.event import Event
-from hexflow.schemas.topics import DEAD_LETTERS
 
 
 @command("study", who=Who.OWNER_WITH_PIN)
@@ -35,8 +34,7 @@ async def study(engine: Engine, /, conversations: list[str]) -> AsyncIterator[tu
 
 
 def _left_to_study(engine: Engine) -> int:
-    letters = (record.event for record in engine.log.scan(DEAD_LETTERS, {}))
-    failed = {cause for e in letters if isinstance(e, Event) for cause in e.caused_by}
+    failed = {cause for letter in letters_in(engine.log) for cause in letter.caused_by}
     is_on = engine.settings.facts.enabled
     is_reading = is_on and engine.store.unstudied(1, besides=failed)
     unread = engine.store.unstudied_count() if is_reading else 0
