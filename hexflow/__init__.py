@@ -33,7 +33,7 @@ __all__ = [
     "run_flow",
 ]
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
     "Answer": "connectors.plugin",

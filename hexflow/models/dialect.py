@@ -42,10 +42,8 @@ class Dialect:
         self, sent: dict[str, Any], complaint: str, taken: Collection[str]
     ) -> "Dialect | None":
         """A dialect without what the server may object to. It has accepted the fields `taken`."""
-        suspects = (
-            *_REASONING_SWITCHES,
-            *["stream_options"] * bool(_VAGUE.search(complaint.lower())),
-        )
+        is_vague = _VAGUE.search(complaint.lower())
+        suspects = (*_REASONING_SWITCHES, "stream_options") if is_vague else _REASONING_SWITCHES
         untried = (self.without(f) for f in suspects if f in sent and f not in taken)
         return self._without_the_named(sent, complaint.lower()) or next(untried, None)
 

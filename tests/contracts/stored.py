@@ -15,7 +15,7 @@ from pathlib import Path
 from hexflow import __version__
 from hexflow.schemas.topics import DURABLE_TOPICS
 from tests.fakes.llm_server import ScriptedLlm
-from tests.harness import Household
+from tests.harness import Household, eventually
 
 RELEASES = Path(__file__).with_name("releases")
 QUESTIONS = [
@@ -26,6 +26,8 @@ QUESTIONS = [
     "skills list",
     "household list",
     "reminders",
+    "characters list",
+    "chats list",
 ]
 _HISTORY = """id,time,conversation,user,text
 1,2026-03-02T18:00:00+01:00,den,Bo,I adopted a dog yesterday!
@@ -48,6 +50,17 @@ def live_in(home, folder):
     (folder / "shout.py").write_text("def run(text: str) -> str:\n    return text.upper()\n")
     home.run("skills", "propose", folder / "shout.py")
     home.run("skills", "approve", "shout", "--yes")
+    home.run("characters", "new", "Cook", "You are a ship's cook.")
+    home.run("chat", "--character", "cook", input="I am allergic to sesame.\n")
+    home.run("chat", "--story", "--chat", "The old mill", input="*I light the lantern*\n")
+    (folder / "lease.txt").write_text("The rent is 900 a month.\n")
+    home.run("chat", "--chat", "Flat", "--attach", folder / "lease.txt", input="How much is it?\n")
+    with home.serving() as api:
+        last = home.events("replies")[-1]["id"]
+        take = api.post(f"/api/replies/{last}/retry", json={"id": "1"}).json()["id"]
+        eventually(lambda: any(reply["id"] == take for reply in home.events("replies")))
+        api.process.terminate()
+        api.process.wait()
     home.run("household", "add", "Cy")
 
 

@@ -57,7 +57,8 @@ def test_a_backup_restores_on_a_new_machine(release, home, tmp_path):
 
     home.run("restore", old / "home.hexbackup", input=(old / "home" / "key").read_text())
 
-    assert_shows(home, shown_by(release), QUESTIONS)
+    shown = shown_by(release)
+    assert_shows(home, shown, [question for question in QUESTIONS if question in shown])
     assert home.run("skills", "run", "shout", "hi").stdout == "HI\n"
 
 
