@@ -28,12 +28,20 @@ def _as_tag(word: str) -> str:
     return tag
 
 
+def _split_at_commas(value: object) -> object:
+    """A list that is typed without its brackets. A regular expression keeps its commas."""
+    if not isinstance(value, str):
+        return value
+    return [value] if LORE_PATTERN.fullmatch(value) else list(filter(str.strip, value.split(",")))
+
+
 Tag = Annotated[str, AfterValidator(_as_tag)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True)]
 Several = Annotated[
     tuple[Words, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
+Terms = Annotated[tuple[Words, ...], BeforeValidator(_split_at_commas)]
 Wordings = Annotated[Several, Field(min_length=1)]
 CardName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.(png|json|webp|charx)$")]
 EXAMPLES_END = "Any talk above was a made-up example of your voice. A real chat opens."
@@ -95,7 +103,7 @@ class Lines(Frozen):
 class Reaction(Frozen):
     model_config = ConfigDict(extra="forbid")
 
-    when: tuple[Words, ...]
+    when: Terms
     note: Words
     emotion: Tag | None = None
 
@@ -110,10 +118,10 @@ class Example(Frozen):
 class LoreEntry(Frozen):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    keys: Several = ()
-    secondary_keys: Several = ()
+    keys: Terms = ()
+    secondary_keys: Terms = ()
     secondary_logic: Literal["any", "all", "none", "not_all"] = "any"
-    exclude_keys: Several = ()
+    exclude_keys: Terms = ()
     case_sensitive: bool = False
     constant: bool = False
     enabled: bool = True
@@ -165,16 +173,16 @@ class Persona(Frozen):
     scenario: Prose = ""
     system_prompt: Prose = ""
     post_history_instructions: Prose = ""
-    likes: tuple[Words, ...] = ()
-    dislikes: tuple[Words, ...] = ()
+    likes: Terms = ()
+    dislikes: Terms = ()
     style: str = ""
     sentences: int | None = Field(default=None, ge=1)
     angles: Several = ()
-    emotions: tuple[Tag, ...] = ()
+    emotions: Annotated[tuple[Tag, ...], BeforeValidator(_split_at_commas)] = ()
     reactions: tuple[Reaction, ...] = ()
     baseline: Baseline = Baseline()
     traits: dict[Words, Share] = Field(default_factory=dict)
-    goals: tuple[Words, ...] = ()
+    goals: Several = ()
     beliefs: dict[Words, Share] = Field(default_factory=dict)
     lines: Lines = Lines()
     voice: Prose = ""
