@@ -22,6 +22,9 @@ _STRING_OR_COMMENT = "|".join(
 # Text that is pasted from a web page has them, and they look like a space or like nothing.
 _ODD_SPACE = re.compile(rf"({_STRING_OR_COMMENT})|[^\S \t\r\n]|[\u200b\ufeff]", re.DOTALL)
 _LINE_ENDS = "\x85\u2028\u2029"
+# It is valid TOML, in which `"D:\backups"` holds a backspace.
+_UNESCAPED_PATH = re.compile(r'"(?:[A-Za-z]:|\.\.?|~)(?=\\)(?:\\\\|[^\\])*\\[btnfr]\w')
+_QUOTE_SINGLY = "Put a value that has backslashes in single quotes."
 _PLACE = re.compile(r"at line (\d+), column (\d+)")
 
 
@@ -39,6 +42,10 @@ def toml_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = toml_text(path)
+    for found in re.finditer(_STRING_OR_COMMENT, text, re.DOTALL):
+        if _UNESCAPED_PATH.match(found[0]):
+            line = text.count("\n", 0, found.start()) + 1
+            raise UsageError(f"{path}, line {line}: that path would be misread. {_QUOTE_SINGLY}")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -54,9 +61,13 @@ def _cause(text: str, complaint: str) -> str:
     if line.lstrip().startswith("```"):
         return " Delete the lines of backticks, which belong to the page that it came from."
     if "\\" in line:
-        return " Put a value that has backslashes in single quotes."
+        return f" {_QUOTE_SINGLY}"
+    if line.lstrip().startswith("{") or re.match(r'\s*"[^"]*" *:', line):
+        return " That line is JSON. Write it as docs/settings.md shows."
     for character in line.partition("#")[0]:
         if not character.isascii() and unicodedata.category(character)[0] in "PZC":
             name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
             return f" That line holds a {name}; type plain quotes and signs."
+    if complaint.startswith("Invalid value"):
+        return " Put a text in quotes, and write true and false in lower case."
     return ""

@@ -36,6 +36,10 @@ def test_the_environment_overrides_the_file(config):
         pytest.param("api.port = " + "9" * 5000, {}, "endless number", id="endless"),
         ("[llm]\nmodel = \u201ca\u201d", {}, "line 2.*left double quotation mark"),
         ('[backup]\nfolder = "C:\\Users"', {}, "line 2.*single quotes"),
+        ('[backup]\nfolder = "D:\\backups"', {}, "line 2.*single quotes"),
+        ('[mcp.servers.a]\nargs = ["-r", ".\\notes"]', {}, "line 2.*single quotes"),
+        ("[llm]\nvision = True", {}, "line 2.*lower case"),
+        ('{"mcpServers": {}}', {}, "line 1.*is JSON"),
         ('[owner]\nname = " \u200b"', {}, "owner.name is wrong: it is empty"),
         ("```toml\n[api]\n```", {}, "line 1.*backticks"),
         ("[api\n", {}, "not valid TOML.*line 1"),
@@ -46,6 +50,13 @@ def test_a_bad_setting_is_named(config, content, environment, line):
 
     with pytest.raises(UsageError, match=line):
         load_settings(config, environment)
+
+
+@pytest.mark.parametrize("typed", [r"'D:\backups'", r'"D:\\backups" # Not "D:\backups".'])
+def test_a_windows_path_keeps_its_backslash(config, typed):
+    config.write_text(f"[backup]\nfolder = {typed}")
+
+    assert load_settings(config, {}).backup.folder == r"D:\backups"
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"], ids=repr)
