@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hexflow.schemas.talk import well_formed
+
 LONGEST = 20_000
 MODULES = (
     *("base64", "collections", "dataclasses", "datetime", "functools", "itertools", "json"),
@@ -92,13 +94,13 @@ def shape_of(source: str) -> Shape:
     about = ast.get_docstring(tree) or ("run" in functions and ast.get_docstring(functions["run"]))
     return Shape(
         tuple(problems),
-        " ".join((about or "").split())[:200],
+        " ".join(well_formed(about or "").split())[:200],
         entries,
         frozenset(
             n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id in HOST_FUNCTIONS
         ),
         tuple(name for name in functions if name.startswith("test_")),
-        tuple(cues),
+        tuple(map(well_formed, cues)),
         is_command,
         is_helper,
     )

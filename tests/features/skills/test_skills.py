@@ -5,6 +5,7 @@ import pytest
 
 import hexflow.features.skills
 from hexflow.errors import HexflowError
+from hexflow.features.skills.checking import shape_of
 from hexflow.features.skills.installer import SkillInstaller
 from hexflow.features.skills.sandbox import Sandbox, SkillFailed
 from hexflow.features.skills.service import Skills
@@ -80,6 +81,12 @@ async def test_the_check_names_each_problem(hex):
         (proposal,) = await hex.call("skill_propose", name="bad", source=source)
         assert line in proposal["problems"][0]
     assert await hex.call("skills_pending") == []
+
+
+def test_an_emoji_may_be_escaped_as_in_javascript():
+    shape = shape_of(r'"Rolls \ud83c\udfb2."; CUES = ["\ud83c\udfb2"]')
+
+    assert (shape.description, shape.cues) == ("Rolls 🎲.", ("🎲",))
 
 
 async def test_a_skill_is_stopped_at_each_limit(hex):
