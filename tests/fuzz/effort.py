@@ -1,10 +1,15 @@
 """How hard the properties are tried: briefly and seeded, or as `FUZZ_EXAMPLES` says."""
 
 import os
+import random
 
 from hypothesis import HealthCheck, Phase, settings
 
 _WANTED = os.environ.get("FUZZ_EXAMPLES")
+
+
+def chances(seeded):
+    return (random.Random(None if _WANTED else n) for n in range(int(_WANTED or seeded)))
 
 
 def examples(seeded):

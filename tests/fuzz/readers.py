@@ -26,6 +26,7 @@ from hexflow.home.settings import OwnerSettings
 from hexflow.models.pictures import as_jpeg, open_picture
 from hexflow.models.sound_files import decode_audio
 from hexflow.reply.lore import unusable_keys
+from hexflow.runtime.replay.candidate import persona_file
 from hexflow.runtime.replay.recording import open_recording, write_recording
 from hexflow.schemas.talk import MAX_MESSAGE_CHARACTERS
 from hexflow.schemas.topics import event_from_json
@@ -116,6 +117,14 @@ def persona(content):
     read = parse_persona(content)
     with _never_refused():
         _assert_usable(read)
+
+
+def what_if(content):
+    """A card or a persona file gives a persona file that is read."""
+    with _saved(content) as path:
+        written = persona_file(path)
+    with _never_refused():
+        parse_persona(written)
 
 
 def _assert_usable(persona):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hexflow.errors import HexflowError
-from tests.fuzz import attachments, media, readers, seeds, streams, talk
+from tests.fuzz import attachments, markup, media, readers, seeds, streams, talk, times, typed
 
 
 class Target(NamedTuple):
@@ -28,12 +28,27 @@ TARGETS = {
     "recordings": Target(readers.recording, seeds.RECORDINGS),
     "produced-events": Target(talk.produced, seeds.EVENT_LINES),
     "readings": Target(talk.reading, talk.MESSAGES),
+    "questions": Target(talk.question, talk.QUESTIONS),
+    "corrections": Target(talk.correction, talk.CORRECTIONS),
+    "fact-reviews": Target(talk.review, talk.REVIEWS),
+    "front-ends": Target(talk.completion, talk.COMPLETIONS),
+    "plugin-events": Target(talk.plugin_event, talk.PLUGIN_EVENTS),
+    "times": Target(times.coming, times.TIMES),
+    "past-times": Target(times.past, times.PAST_TIMES),
+    "slash-commands": Target(typed.slash_command, typed.COMMANDS),
+    "paths": Target(typed.paths, typed.PATHS),
+    "sql": Target(typed.query, typed.QUERIES),
+    "skills": Target(typed.skill, typed.SKILLS),
+    "markdown": Target(markup.terminal, markup.MARKDOWN),
+    "posts": Target(markup.post, markup.POSTS),
+    "word-lists": Target(markup.listed_words, markup.LISTED),
     "json-cards": Target(readers.card, seeds.JSON_CARDS),
     "png-cards": Target(readers.card, seeds.PNG_CARDS),
     "webp-cards": Target(readers.card, seeds.WEBP_CARDS),
     "charx-cards": Target(readers.card, seeds.CHARX_CARDS),
     "lorebooks": Target(readers.lorebook, seeds.LOREBOOKS),
     "personas": Target(readers.persona, seeds.PERSONAS),
+    "what-ifs": Target(readers.what_if, (seeds.PERSONAS[0], seeds.JSON_CARDS[-1])),
     "mappings": Target(readers.mapping, seeds.MAPPINGS),
     "vrm": Target(readers.vrm, seeds.VRM_DESCRIPTIONS),
     "settings": Target(readers.settings, seeds.SETTINGS),

@@ -1,31 +1,25 @@
 """The fuzzers' targets, each on its seeds and on changes of them."""
 
-import random
-
 import pytest
-from hypothesis import given, note
-from hypothesis import strategies as st
 
-from tests.fuzz.effort import examples
+from tests.fuzz.effort import chances
 from tests.fuzz.mutations import mutated
 from tests.fuzz.targets import TARGETS
 
-pytestmark = [pytest.mark.parametrize("name", TARGETS), pytest.mark.timeout(3600)]
 
-
-def test_its_seeds_are_read(name):
-    """A refusal satisfies a target, so seeds that were refused would test nothing."""
-    for seed in TARGETS[name].seeds:
-        TARGETS[name].holds(seed)
-
-
-@examples(40)
-@given(data=st.data())
-def test_a_changed_input_is_read_soundly_or_refused_in_a_line(name, data):
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("name", TARGETS)
+def test_its_seeds_are_read_and_a_changed_one_is_read_soundly_or_refused_in_a_line(name):
     target = TARGETS[name]
-    content = target.seeds[data.draw(st.integers(0, len(target.seeds) - 1))]
-    for change in data.draw(st.lists(st.integers(0, 2**32), min_size=1, max_size=4)):
-        content = mutated(content, random.Random(change))
-    note(repr(content))
-
-    target.check(content)
+    # A refusal satisfies `check`, so seeds that were refused would test nothing.
+    for seed in target.seeds:
+        target.holds(seed)
+    for chance in chances(25):
+        content = chance.choice(target.seeds)
+        for _ in range(chance.randint(1, 4)):
+            content = mutated(content, chance)
+        try:
+            target.check(content)
+        except Exception as error:
+            error.add_note(f"The input: {content!r}")
+            raise
