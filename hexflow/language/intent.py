@@ -8,6 +8,7 @@ from hexflow.language.english.queries import is_about_her
 from hexflow.language.english.questions import (
     asking_part,
     is_a_question,
+    look_asked,
     may_ask_how_to,
     refers_back,
     speaks_of_self,
@@ -40,14 +41,26 @@ def intent_of(said: Said) -> Intent:
     topic = next((topic for topic in sure if topic != "other"), None)
     # "Where do I work?" is about them, and "which do I start on?" may not be.
     may_be_of_them = asks and bool(topic or not may_ask_how_to(text))
+    want = _want(said, wants, asks=asks)
+    if want in ("memory", "portrait") and _is_of_this_moment(said):
+        want, may_be_of_them = "chat", False
     return Intent(
-        want=_want(said, wants, asks=asks),
+        want=want,
         topic=topic,
         is_of_them=may_be_of_them
         and wants["memory"] >= (_LIKELY if speaks_of_self(text) else _SURE),
         is_question=asks,
         refers_back=refers_back(text),
     )
+
+
+def _is_of_this_moment(said: Said) -> bool:
+    """A "me" or "my" that no memory answers: "can you hear me?", "what's on my screen?"."""
+    text = said.text[-_READ_CHARACTERS:]
+    if look_asked(text):
+        return True
+    asks_more = "?" in text.rstrip("?! ")
+    return not asks_more and is_found(said.language, "requests", "between_us", text)
 
 
 def _want(said: Said, chances: dict[str, float], *, asks: bool) -> Want:

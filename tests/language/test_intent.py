@@ -1,5 +1,6 @@
 import pytest
 
+from hexflow.language.detection import language_of
 from hexflow.language.embedding import SharedEmbedder
 from hexflow.language.english.questions import asking_part
 from hexflow.language.intent import intent_of
@@ -29,7 +30,7 @@ PLAIN = [
 def intent():
     fetch_multilingual(print)
     embed = SharedEmbedder(load_embedder(print), print).embed
-    return lambda text: intent_of(Said(text, text, "English", Context(), embed))
+    return lambda text, language="English": intent_of(Said(text, text, language, Context(), embed))
 
 
 @pytest.fixture
@@ -93,6 +94,35 @@ def test_she_is_never_made_to_say_that_she_was_not_told_general_knowledge(intent
 )
 def test_what_only_sounds_like_a_question_for_her_profile_or_her_clock(text):
     assert read(text).intent.want not in ("portrait", "clock")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "can you hear me?",
+        "Can you see me right now?",
+        "I'm back, did you miss me?",
+        "do you hate me",
+        "do you even care about me??",
+        "Look at my screen. What does it say?",
+        "what am I holding?",
+        "¿me has echado de menos?",
+        "kannst du mich hören?",
+        "est-ce que tu me vois ?",
+        "você me ouve?",
+    ],
+)
+def test_a_question_about_this_moment_asks_for_no_memory(intent, text):
+    found = intent(text, language_of(text) or "English")
+
+    assert found.want not in ("memory", "portrait")
+    assert not found.is_of_them
+
+
+def test_a_question_about_their_life_stands_beside_one_about_this_moment(guessed):
+    texts = "Can you hear me? What is my dog called?", "What is my dog called? Can you hear me?"
+
+    assert [guessed(text) for text in texts] == ["memory", "memory"]
 
 
 def test_the_asking_part_leaves_the_lead_in_out():

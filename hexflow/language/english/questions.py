@@ -48,8 +48,8 @@ _SCREEN = re.compile(
     r"(?:screen|monitor|desktop)\b(?! ?(?:time|name|shot|play|writ))"
 )
 _CAMERA = re.compile(
-    r"\b(?:look at (?:this|me)|can you see (?:this|me)|what am i holding|look at what i'?m holding)"
-    r"(?:,? (?:please|now))*[.!? ]*$"
+    r"\b(?:look at (?:this|me)|(?:can|do) you see (?:this|me)|what am i holding"
+    r"|look at what i'?m holding)(?:,? (?:please|(?:right )?now))*[.!? ]*$"
 )
 _A_PERSON = re.compile(r"\b(?:he|she|him|her|his|hes|shes)\b", re.I)
 _A_THING = re.compile(r"\b(?:they|them|their|its|there)\b|\bit\b(?! i\b)|\bthat\W*$", re.I)
