@@ -301,6 +301,11 @@ export interface Commands {
     given: Record<string, never>;
     item: Pulse;
   };
+  /** Count the reminders that have rung, and wait for one of your chats to be looked at. */
+  reminders_waiting: {
+    given: Record<string, never>;
+    item: number;
+  };
   /** Remove a profile, and any kid mode with it. */
   remove_profile: {
     given: { name: string };

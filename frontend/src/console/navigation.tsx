@@ -6,7 +6,8 @@ import { PAGES, type Page } from "./pages";
 const THEMES = ["auto", "light", "dark"];
 
 /** A rail on a desk, and a menu on a phone. */
-export function Navigation({ page, lock }: { page: Page; lock?: () => void }) {
+export function Navigation(props: { page: Page; waiting: number; lock?: () => void }) {
+  const { page, waiting, lock } = props;
   const [theme, setTheme] = useState(localStorage.getItem("theme") ?? "auto");
   const [isOpen, setIsOpen] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
@@ -48,6 +49,7 @@ export function Navigation({ page, lock }: { page: Page; lock?: () => void }) {
           >
             <Icon name={isIconName(path) ? path : "page"} />
             {title}
+            {path === "chat" && waiting > 0 && <b class="problem">● Reminder</b>}
           </a>
         ))}
         <button type="button" class="theme" onClick={() => setTheme(next)}>

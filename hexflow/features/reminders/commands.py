@@ -11,8 +11,9 @@ from pydantic import Field
 from hexflow.character.inner import planning
 from hexflow.character.inner.initiative import PLANS, line, time_of
 from hexflow.character.inner.reminding import reminder_for, timed
+from hexflow.commands.console_chat import SOURCE as CONSOLE_SOURCE
 from hexflow.commands.context import Context, place_of_caller
-from hexflow.commands.declaration import BOTS, CHATS, Caller, Who, command
+from hexflow.commands.declaration import BOTS, CHATS, CONSOLE, Caller, Who, command
 from hexflow.commands.mind import own_accounts, require_system
 from hexflow.errors import UsageError
 from hexflow.features.reminders.replies import says
@@ -38,6 +39,7 @@ from hexflow.schemas.talk import (
     local_message,
     message_event,
 )
+from hexflow.schemas.voice import SOURCE as VOICE
 
 _TAG = 6
 _MIND_SECONDS = 10
@@ -132,6 +134,18 @@ async def timezone(
         await hub.submit_command(Zone(account=caller.account, zone=named), key=caller.account)
         zone = ZoneInfo(named)
     return f"Your time zone is {zone}, so it's {hub.now().astimezone(zone):%H:%M} for you."
+
+
+@command("reminders_waiting", who=Who.OWNER_WITH_PIN, doors=CONSOLE)
+async def reminders_waiting(context: Context, caller: Caller, /) -> int:
+    """Count the reminders that have rung, and wait for one of your chats to be looked at."""
+    here = place_of_caller(context, caller).conversation
+    waiting = [
+        reply
+        for source in (CONSOLE_SOURCE, TERMINAL, VOICE)
+        for reply in await context.hub.unasked(here, source)
+    ]
+    return sum(reply.data.occasion == "reminder" for reply in waiting)
 
 
 @command("scheduled", who=Who.OWNER_WITH_PIN)

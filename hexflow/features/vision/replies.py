@@ -46,7 +46,8 @@ async def look_if_asked(store: Store, log: Log, call: Call) -> None:
         return
     if not await asyncio.to_thread(_is_owners, store, call):
         return
-    live = current_context(log).live
+    context = current_context(log)
+    live = context.live
     # "Look at this" means the screen to someone who has no camera on, and else it is just talk.
     if sense == "camera" and sense not in live:
         if not live:
@@ -62,7 +63,7 @@ async def look_if_asked(store: Store, log: Log, call: Call) -> None:
     # On Kafka, the worker that looked may have another model than this one.
     if seen.jpeg and not may_show_pictures(store.settings):
         seen = Seen(problem="your model may not be shown pictures")
-    call.findings.sights.append(seen_line(sense, seen))
+    call.findings.sights.append(seen_line(sense, seen, is_present=bool(context.present)))
     if seen.jpeg:
         call.findings.pictures += (seen.jpeg,)
 

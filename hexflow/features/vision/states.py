@@ -38,6 +38,8 @@ class SenseStates:
                 self._end(sense)
                 return
             if sense not in self.live():
+                # Whatever ails this machine's device, another source may have the sense.
+                self.troubles.pop(sense, None)
                 self._say(f"The {sense} is live. `hexflow senses off` stops it.")
             self._beats[sense] = time.monotonic()
 

@@ -40,12 +40,14 @@ def context_lines(context: Context, window: Window, now: datetime, *, aloud: boo
     return [] if line == (window.last_noted(_SEE) or _NOTHING) else [line]
 
 
-def seen_line(sense: Sense, seen: Seen) -> str:
+def seen_line(sense: Sense, seen: Seen, *, is_present: bool = False) -> str:
     place = "their screen" if sense == "screen" else "what they show you"
     if seen.problem:
         return f"You cannot see {place}: {seen.problem}. Say so."
     if seen.jpeg:
         return f"The picture is {place}."
+    if not seen.text and sense == "camera" and is_present:
+        return "You see them at the camera, but not how they look or what they hold. Say so."
     if not seen.text:
         return f"You can only read writing, and there is none on {place}. Say so."
     words = clipped(" ".join(seen.text.replace('"', "'").split()), _READ_TOKENS)

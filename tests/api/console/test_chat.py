@@ -2,11 +2,14 @@ import asyncio
 import base64
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from playwright.async_api import expect
 
+from hexflow.features.vision import states
+from hexflow.features.vision.sight import Sight
 from hexflow.schemas.event import Event
+from hexflow.schemas.sight import Frame, shot_event
 from hexflow.schemas.talk import Reply
 from tests.fakes.llm_server import Hang
 from tests.harness import message, prompt_text, soon
@@ -230,3 +233,32 @@ async def test_what_is_typed_is_read_ahead_as_the_prompt_of_its_reply(
     assert read["max_tokens"] == 1
     assert read["messages"][:-1] == llm.replies[0]["messages"][:-1]
     assert read["messages"][-1]["content"].endswith("Zanzibar is far")
+
+
+async def test_a_reminder_shows_in_the_title_while_the_chat_is_out_of_sight(served, page):
+    await page.get_by_role("link", name="Memory", exact=True).click()
+    await expect(page).to_have_title("Memory · Hexflow")
+    for number, whose in enumerate(["private:owner", "private:name:Ann"]):
+        place = {"conversation": whose, "audience": whose, "source": "console"}
+        reminder = Reply(**place, source_id="", text="Tea is ready.", occasion="reminder")
+        await served.submit(Event(str(number) * 32, datetime.now(UTC), whose, reminder))
+
+    await expect(page).to_have_title("(1) Reminder · Hexflow")
+    assert served.events("deliveries") == []
+    await page.get_by_role("link", name="Chat ● Reminder").click()
+    await expect(page.get_by_role("log")).to_contain_text("Tea is ready.")
+    await expect(page).to_have_title("Chat · Hexflow")
+
+
+async def test_the_chat_shows_a_live_camera_and_switches_it_off(served, page, monkeypatch):
+    monkeypatch.setattr(states, "SILENT_AFTER", timedelta(hours=1))
+    sight = served.engine.part(Sight)
+    await sight.switch("camera", on=True, here=False)
+    sight.states.report("camera", "There is no camera 0.")
+    sight.states.note(shot_event(Frame(line="elsewhere", number=0)))
+
+    await page.get_by_text("Live: the camera.").wait_for()
+    assert "camera" not in sight.states.troubles
+    await page.get_by_role("button", name="Switch off").click()
+    await expect(page.get_by_text("Live: the camera.")).to_be_hidden()
+    assert not sight.states.is_on("camera")

@@ -8,6 +8,7 @@ import type { Voice } from "./call";
 import { Composer } from "./composer/composer";
 import type { Draft } from "./composer/draft";
 import { uploadOf } from "./files/chosen";
+import { LiveSenses } from "./live-senses";
 import { Answer } from "./log/answer";
 import { Log } from "./log/log";
 import { useScrolling } from "./log/scrolling";
@@ -88,6 +89,7 @@ export function Conversation(props: {
       </Log>
       <div class="chat-foot">
         {props.children}
+        <LiveSenses />
         {voice.status && (
           <p class="good" role="status">
             {voice.status}

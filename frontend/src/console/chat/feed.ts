@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { ask, Refused, stream } from "../../engine";
+import { useIsSeen } from "../polling";
 import { noteOpened } from "./address";
 import { after, type Line, type Talk } from "./talk";
 
@@ -9,12 +10,7 @@ const RETRY_MILLISECONDS = 2000;
 export function useTalk(chat: string | null) {
   const [talk, setTalk] = useState<Talk>();
   const [trouble, setTrouble] = useState("");
-  const [isSeen, setIsSeen] = useState(!document.hidden);
-  useEffect(() => {
-    const note = () => setIsSeen(!document.hidden);
-    document.addEventListener("visibilitychange", note);
-    return () => document.removeEventListener("visibilitychange", note);
-  }, []);
+  const isSeen = useIsSeen();
   useEffect(() => {
     const stop = new AbortController();
     let hasOpened = false;
