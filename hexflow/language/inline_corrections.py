@@ -9,7 +9,7 @@ from itertools import combinations
 from hexflow.errors import UsageError
 from hexflow.language.english.facts import vetoes
 from hexflow.language.english.facts.clauses import earnest_clauses
-from hexflow.language.english.facts.restatements import restated
+from hexflow.language.english.facts.restatements import puts_a_name_right, restated
 from hexflow.language.english.facts.rules import read_claims
 from hexflow.language.english.facts.values import wording_of
 from hexflow.language.matching import folded, whole_words
@@ -36,13 +36,14 @@ def corrections_in(text: str, context: Context, known: Known) -> list[Claim]:
         return []
     own = vetoes.own_words(text)
     swapped = [claim for swap in _swaps(own) for claim in _put_right(swap, context, known)]
-    return swapped or list(_about_the_named(own, context, known))
+    return swapped or _renamed(own, context, known) or list(_about_the_named(own, context, known))
 
 
 def cues_of(claim: Claim) -> list[str]:
-    """A message can correct it only by giving one: its value, or the name that it is about."""
+    """A message can correct it only by giving one: its value, or whom it is about."""
     value = " ".join(_WORD.findall(folded(wording_of(claim).value or claim.text)))
-    return [value, f"named {claim.value}"] if _NAMED.fullmatch(claim.text) else [value]
+    named = _NAMED.fullmatch(claim.text)
+    return [value, f"named {claim.value}", f"my {named[1]}"] if named else [value]
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,17 @@ def _right_value(swap: _Swap, old: Claim, context: Context) -> str:
     recent = [each.text for each in context.earlier[-2:]]
     recent += [context.her_last.text] if context.her_last else []
     return said if subject or any(map(is_wrong, recent)) else ""
+
+
+def _renamed(text: str, context: Context, known: Known) -> list[Claim]:
+    """Nothing, if she knows of several such relatives."""
+    for new in read_claims(text, at=context.at) if puts_a_name_right(text) else ():
+        if not (kind := _NAMED.fullmatch(new.text)) or not puts_a_name_right(new.evidence):
+            continue
+        alike = [old for old in known([f"my {kind[1]}"]) if f"my {kind[1]}" in cues_of(old)]
+        if len(alike) == 1 and alike[0].value != new.value and not new.exclusive:
+            return [alike[0].model_copy(update={"retracts": True, "evidence": new.evidence}), new]
+    return []
 
 
 def _about_the_named(text: str, context: Context, known: Known) -> Iterator[Claim]:

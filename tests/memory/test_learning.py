@@ -35,6 +35,15 @@ async def imported(hex, *texts, **details):
             ["my sister is called Anna", "sorry, it's Hannah not Anna"],
             ["has a sister named Hannah"],
         ),
+        (
+            ["my sister is called Ana", "my sister's name is actually Anna with two n's"],
+            ["has a sister named Anna"],
+        ),
+        (["my dog is called Rex", "my dog is actually called Rox"], ["has a dog named Rox"]),
+        (
+            ["my dog is called Rex", "I have a dog named Bo", "my dog is actually called Rox"],
+            ["has a dog named Bo", "has a dog named Rex", "has a dog named Rox"],
+        ),
         (["tengo 31 años", "perdón, 32 no 31"], ["is 32 years old"]),
         (["I'm 31", "not 31, 32"], ["is 32 years old"]),
         (["I live in Leeds", "the gig is in York not Leeds"], ["lives in Leeds"]),

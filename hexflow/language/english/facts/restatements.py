@@ -23,6 +23,14 @@ _SENTENCE = re.compile(
 )
 _SPELLED_OUT = {"m": "am", "re": "are", "ve": "have"}
 _ARTICLE = re.compile(r"\b(an?|the) $")
+_RENAMES = re.compile(
+    r"\bmy \w+(?:'?s name(?: is|'s) actually|(?: is|'s) actually (?:called|named))\b", re.I
+)
+
+
+def puts_a_name_right(clause: str) -> bool:
+    """ "My sister's name is actually Anna" means the one sister, and no second."""
+    return bool(_RENAMES.search(clause.replace("’", "'")))
 
 
 def restated(old: Claim, typed: str, *, at: datetime) -> list[Claim]:
