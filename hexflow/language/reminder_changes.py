@@ -55,10 +55,21 @@ def move_in(text: str, language: str, *, is_snooze: bool, may_be_talk: bool) -> 
     which = which_in(text[:end], language, may_be_talk=may_be_talk and not is_snooze)
     if when is None:
         is_plain = not (which.is_specific or chart.holds(0, chart.size, "numeral", "vague"))
+        if may_be_talk and _is_an_unread_time(chart):
+            # She asks when, or else the model would agree to a change that is not made.
+            return MoveReminder(
+                language=language, which=Which(may_be_talk=True), when=UNTIMED, is_snooze=is_snooze
+            )
         if may_be_talk and not is_plain:
             return None
         when = _USUAL_SNOOZE if is_snooze and is_plain else UNTIMED
     return MoveReminder(language=language, which=which, when=when, is_snooze=is_snooze)
+
+
+def _is_an_unread_time(chart: Chart) -> bool:
+    """Such as "it half past", or "that to after lunch": words of time, and no others."""
+    is_of_time = all(chart.edges[: chart.size]) and chart.holds(0, 1, "pronoun")
+    return is_of_time and chart.holds(0, chart.size, "vague", "before_hour")
 
 
 def _new_time(chart: Chart, language: str) -> tuple[int, When | None]:

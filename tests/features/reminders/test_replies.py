@@ -104,3 +104,16 @@ async def test_a_bare_time_sets_nothing_once_the_talk_has_moved_on(hex, llm, bet
         await hex.ask(text, on=f"2099-03-02T10:0{minute}")
 
     assert bool(await hex.call("scheduled")) == is_set
+
+
+@pytest.mark.parametrize("change", ["actually make that half past", "move it to after lunch"])
+async def test_she_asks_about_a_new_time_that_she_cannot_read(hex, llm, change):
+    await hex.ask("remind me at 2pm to call mum", on=MONDAY)
+
+    assert "When?" in (await hex.ask(change, on="2099-03-02T10:01")).data.text
+    assert "14:30: call mum" in (await hex.ask("2:30", on="2099-03-02T10:02")).data.text
+    assert llm.replies == []
+
+
+async def test_an_unread_time_is_talk_where_no_reminder_was_spoken_of(hex):
+    assert (await hex.ask("make it after lunch", on=MONDAY)).data.text == "Hmph."
