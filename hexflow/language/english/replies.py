@@ -45,7 +45,9 @@ _GUESSING_CLAUSE = re.compile(rf"[,;] (?:but|so|though|and) [^.!?]{{0,20}}{_GUES
 _OPENING_NO = r"^\W*no(?:pe)?[,.!]"
 _ADMITS = re.compile(
     r"(?:never|n't|\bnot)(?: [\w']+){0,3} (?:t[eo]l[dl]\b|sa(?:id|y)|mention|share|hear)"
-    r"|(?:n't|\bnot) (?:even )?(?:know|remember|recall)|no (?:idea|clue)|news to me"
+    # "Can't remember, huh?" is a jibe at them.
+    r"|(?<!you do)(?<!you ca)(?:n't|\bnot) (?:even )?(?:know|remember|recall)(?!\w*,? (?:huh|eh)\b)"
+    r"|no (?:idea|clue)|news to me"
     r"|how (?:would|should) i know|first i(?:'ve| have)? hear"
     rf"|{_OPENING_NO}|\bnot a (?:peep|word|clue|detail)"
     r"|\byou (?:didn't|haven't|never did)[,.!]",
