@@ -119,3 +119,13 @@ async def test_a_search_from_a_later_page_starts_at_its_own_first(served, page):
 
     await expect(page.get_by_role("button", name="More matches")).to_be_visible()
     await expect(page.get_by_role("button", name="Better matches")).to_have_count(0)
+
+
+async def test_an_entry_names_its_character(served, page):
+    await served.call("character_new", name="Luna Moth", description="You are a moth.")
+    await served.call("chat_send", id="1", text="I like lamps.", character="Luna Moth")
+    await served.settle()
+
+    await page.get_by_role("link", name="Memory").click()
+
+    await expect(page.get_by_role("listitem").first).to_contain_text("in private with Luna Moth")

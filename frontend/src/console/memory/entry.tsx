@@ -7,20 +7,24 @@ import { when } from "../panels/parts";
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const day = (time: string) => DAY.format(new Date(time));
 
+/** Each character's name, by her id. */
+type Names = Map<string, string>;
+
 /** A conversation's id is `private:ACCOUNT`, `private/CHARACTER/CHAT:ACCOUNT`, or a room's. */
-function placeOf(conversation = ""): string {
+function placeOf(conversation: string, names: Names): string {
   const [, kind, character, chat, id] =
     conversation.match(/^(private|room)(?:\/([\w-]*)(?:\/([\w-]+))?)?:(.*)/) ?? [];
   if (!kind) return conversation;
   const where = chat?.startsWith("story-") ? "in a story" : kind === "private" ? "in private" : id;
-  return character ? `${where} with ${character}` : `${where}`;
+  return character ? `${where} with ${names.get(character) ?? character}` : `${where}`;
 }
 
 /** Its children are what can be done with it. */
-export function Entry({ of, children }: { of: MemoryEntry; children: ComponentChildren }) {
+export function Entry(props: { of: MemoryEntry; names: Names; children: ComponentChildren }) {
+  const { of, names, children } = props;
   const { id, kind, text, time, user, conversation, pinned, until, successor } = of;
   const [isOpen, setIsOpen] = useState(false);
-  const place = placeOf(conversation);
+  const place = placeOf(conversation ?? "", names);
   const notes = [day(time), user, place, place && kind !== "message" && kind, pinned && "pinned"];
   return (
     <li class={until ? "card memory-past" : "card"}>

@@ -21,6 +21,7 @@ export function List<N extends Lister>(props: {
   const top = useRef<HTMLParagraphElement>(null);
   const given = { ...props.given, before: cursors.at(-1) } as Given<N>;
   const loaded = useAsk<Lister>(props.name, given);
+  const names = new Map(useAsk("characters", {}).items?.map(({ id, name }) => [id, name]));
   const page = loaded.items?.[0];
 
   function closed(text: string) {
@@ -58,7 +59,7 @@ export function List<N extends Lister>(props: {
         {(entries) => (
           <ol class={props.name === "fact_page" ? "memory-timeline" : ""}>
             {entries.map((entry) => (
-              <Entry key={entry.id} of={entry}>
+              <Entry key={entry.id} of={entry} names={names}>
                 {entry.kind === "message" && (
                   <button type="button" onClick={() => pin(entry)}>
                     {entry.pinned ? "Unpin" : "Pin"}
