@@ -67,9 +67,14 @@ def move_in(text: str, language: str, *, is_snooze: bool, may_be_talk: bool) -> 
 
 
 def _is_an_unread_time(chart: Chart) -> bool:
-    """Such as "it half past", or "that to after lunch": words of time, and no others."""
-    is_of_time = all(chart.edges[: chart.size]) and chart.holds(0, 1, "pronoun")
-    return is_of_time and chart.holds(0, chart.size, "vague", "before_hour")
+    """Such as "it half past", or "that to after lunch"."""
+    if not chart.holds(0, 1, "pronoun"):
+        return False
+    if unknown := [at for at in range(1, chart.size) if not chart.edges[at]]:
+        # "A bit later", "back a little".
+        is_an_amount = len(unknown) == 1 and chart.has(unknown[0] - 1, "count")
+        return is_an_amount and chart.holds(0, chart.size, "later", "sooner", "change")
+    return chart.holds(0, chart.size, "vague", "before_hour")
 
 
 def _new_time(chart: Chart, language: str) -> tuple[int, When | None]:

@@ -106,7 +106,9 @@ async def test_a_bare_time_sets_nothing_once_the_talk_has_moved_on(hex, llm, bet
     assert bool(await hex.call("scheduled")) == is_set
 
 
-@pytest.mark.parametrize("change", ["actually make that half past", "move it to after lunch"])
+@pytest.mark.parametrize(
+    "change", ["actually make that half past", "move it to after lunch", "push it back a bit"]
+)
 async def test_she_asks_about_a_new_time_that_she_cannot_read(hex, llm, change):
     await hex.ask("remind me at 2pm to call mum", on=MONDAY)
 
