@@ -1,5 +1,7 @@
 """`hexflow budget`."""
 
+from datetime import datetime
+
 from hexflow.cli.options import AsJson, session
 from hexflow.connectors.terminal.screen import one_line, print_json
 
@@ -16,4 +18,4 @@ def budget(as_json: AsJson = False) -> None:
         else:
             print(one_line(spending_line(each)))
     if not as_json:
-        print(f"It starts again at {spendings[0]['resets']}.")
+        print(f"It starts again at {datetime.fromisoformat(spendings[0]['resets']):%H:%M %Z}.")
