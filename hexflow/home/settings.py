@@ -28,6 +28,7 @@ from hexflow.home.values import (
     country,
     exact_address,
     known_zone,
+    language_code,
     on_this_machine,
     visible_name,
 )
@@ -299,7 +300,7 @@ class SafetySettings(Section):
 class VoiceSettings(Section):
     recogniser: str | None = None
     """`tiny`, `base`, `small`, a faster-whisper model's folder, or a server's name for one."""
-    language: str | None = "en"
+    language: Annotated[str, AfterValidator(language_code)] | None = "en"
     """The language that she listens for, as a code such as `de`."""
     hearing_url: WebAddress | None = None
     """An OpenAI-compatible server that transcribes. It is sent only sound that holds speech."""

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Annotated
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import (
     AfterValidator,
@@ -22,16 +22,25 @@ def visible_name(name: str) -> str:
 
 def known_zone(name: str) -> str:
     try:
-        ZoneInfo(name)
+        return ZoneInfo(name).key
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError("it is not an IANA zone such as Europe/Berlin") from None
-    return name
+        typed = name.strip().replace(" ", "_").casefold()
+    # Listing them all takes a moment, so only a name that is not exact pays for it.
+    for zone in available_timezones():
+        if zone.casefold() == typed:
+            return zone
+    raise ValueError("it is not an IANA zone such as Europe/Berlin")
 
 
 def country(code: str) -> str:
     if not re.fullmatch("[A-Za-z]{2}", code):
         raise ValueError("it is not a country's two-letter code, such as GB")
     return "GB" if code.upper() == "UK" else code.upper()
+
+
+def language_code(tag: str) -> str:
+    """A recogniser takes `de` for `DE`, `de-AT` and `de_DE.UTF-8`."""
+    return re.split("[-_]", tag.strip())[0].lower()
 
 
 def address(*schemes: str) -> AfterValidator:

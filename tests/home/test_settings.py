@@ -95,3 +95,11 @@ def test_a_file_that_powershell_wrote_can_be_changed(config):
     save_settings(config, {"owner.name": "Sam"})
 
     assert load_settings(config, {}).api.port == 1
+
+
+def test_a_zone_and_a_language_may_be_spelt_as_people_do(config):
+    config.write_text('[owner]\ntimezone = "america/new york"\n[voice]\nlanguage = "DE-at"')
+
+    settings = load_settings(config, {})
+
+    assert (settings.owner.timezone, settings.voice.language) == ("America/New_York", "de")

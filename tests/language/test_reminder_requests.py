@@ -134,6 +134,7 @@ fais-moi penser à sortir les poubelles demain à 7h | sortir les poubelles | 03
 rappelle moi dans 2h de boire | boire | 03-25 16:00
 tu peux me rappeler ce soir à 8h de fermer stp | fermer | 03-25 20:00
 préviens-moi dans un quart d'heure | | 03-25 14:15
+préviens-moi dans 3 quarts d'heure | | 03-25 14:45
 rappelle-moi le lundi 6 avril à midi de voter | voter | 04-06 12:00
 rappelle-moi lundi prochain de payer | payer | 03-30 09:00
 mets un minuteur de 2h | c'est l'heure | 03-25 16:00
