@@ -46,6 +46,7 @@ def desktop(
     with ExitStack() as stack:
         # The page goes last: uvicorn fails to stop if a socket is closing at that moment.
         stack.callback(close_display, application)
+        _refuse_root()
         if url:
             address = EngineAddress(
                 url, (os.environ.get(TOKEN_VARIABLE) or secret("Token")).strip()
@@ -60,6 +61,14 @@ def desktop(
         raise UsageError(f"{url} refuses that token. Give its api.token, or its api-token file.")
     if companion.is_refused:
         raise HexflowError("The engine has ended this login. Start `hexflow desktop` again.")
+
+
+def _refuse_root() -> None:
+    """Chromium would end the process, and say nothing."""
+    flags = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
+    has_sandbox = not ("--no-sandbox" in flags or "QTWEBENGINE_DISABLE_SANDBOX" in os.environ)
+    if sys.platform == "linux" and os.geteuid() == 0 and has_sandbox:
+        raise HexflowError("Her web view does not start as root. Run this as another user.")
 
 
 def _sound_device() -> "AudioDevice":
