@@ -144,14 +144,14 @@ class Database:
         with self._write_lock:
             if self._closed:
                 return
-            # A reader that one large query has filled may not be wanted again for days.
-            idle = []
+            self._writer.execute("PRAGMA shrink_memory")
+            # A reader that one large query has filled may not be wanted again for days. They go
+            # one at a time, or reads would meanwhile open more.
             with suppress(IndexError):
-                while True:
-                    idle.append(self._readers.pop())
-            for connection in (self._writer, *idle):
-                connection.execute("PRAGMA shrink_memory")
-            self._readers += reversed(idle)
+                for _ in range(len(self._readers)):
+                    reader = self._readers.pop(0)
+                    reader.execute("PRAGMA shrink_memory")
+                    self._readers.append(reader)
 
     def close(self) -> None:
         with self._write_lock:
