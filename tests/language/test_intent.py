@@ -127,3 +127,17 @@ def test_a_question_about_their_life_stands_beside_one_about_this_moment(guessed
 
 def test_the_asking_part_leaves_the_lead_in_out():
     assert asking_part("on hold with the bank, whats my postcode") == "whats my postcode"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_of_them"),
+    [
+        ("what does my sister do for work?", True),
+        ("what does my sister want for christmas?", True),
+        ("what should I get my sister for christmas?", False),
+        ("why does my laptop keep freezing?", False),
+        ("why is my hamster so quiet?", False),
+    ],
+)
+def test_only_they_can_know_of_their_people_and_anyone_of_their_things(intent, text, is_of_them):
+    assert intent(text).is_of_them == is_of_them
