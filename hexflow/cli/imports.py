@@ -106,6 +106,8 @@ def _show_learned(engine: "Session", import_id: str) -> None:
     print(account_of(learned))
     if learned["people"] and not learned["has_owner"]:
         print("If one of them is you, run it again with --me NAME.")
+    elif learned["people_count"] > 1:
+        print("What others wrote does not come up in your own chat. `hexflow recall` finds it.")
     print(f"To take it back: hexflow imports undo {import_id}")
 
 

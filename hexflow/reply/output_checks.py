@@ -50,6 +50,9 @@ def checked_speech(output: str, call: Call, persona: Persona, *, finished: bool)
     notes = (each.noted for each in (call.window, call.exchange) if each)
     true = with_true_numbers(output, call.checks.numbers, finished=finished)
     note = frozenset[str]().union(*notes)
+    if call.checks.most_sentences:
+        # In plain talk, a small model that has read her notes writes some of its own.
+        note |= {"Note:"}
     tags = persona.tags().union(call.checks.tags)
     if call.start and call.is_within_turn:
         whole = call.start.written.rstrip() + true

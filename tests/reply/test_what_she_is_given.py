@@ -182,6 +182,18 @@ async def test_a_slow_model_is_kept_short_in_small_talk_alone(hex, llm, slow):
     assert [reply.data.text.endswith("more.") for reply in replies] == [False, True]
 
 
+async def test_a_slow_model_shows_no_note_of_its_own_in_small_talk(hex, llm, slow):
+    await turn(hex, llm, "hello")
+    llm.default = ["[smug] Barely ", "(No", "te: I didn't mention ", "the oven)"]
+
+    replies = [await hex.ask(text, user="Sam") for text in ("the bus is late", "explain ovens")]
+
+    assert [reply.data.text for reply in replies] == [
+        "Barely",
+        "Barely (Note: I didn't mention the oven)",
+    ]
+
+
 async def test_sampling_is_as_set_except_where_she_repeats_a_memory(hex, llm):
     chosen = {"temperature": 1.1, "top_p": 0.9, "min_p": 0.05, "frequency_penalty": 0.5}
     await hex.restart(llm=chosen)

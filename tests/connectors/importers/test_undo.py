@@ -232,6 +232,7 @@ def test_an_import_ends_with_an_account_and_one_command_undoes_it(home, save):
         "She learned 2 facts:",
         "  owner: lives in Leeds",
         "  Bo: works as a baker",
+        "What others wrote does not come up in your own chat. `hexflow recall` finds it.",
         f"To take it back: hexflow imports undo {listed['id']}",
     ]
     assert undone == "Erased 2 messages and 2 facts. No longer taken to be you: whatsapp:Ann.\n"

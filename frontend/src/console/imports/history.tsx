@@ -37,6 +37,9 @@ export function Learned({ id }: { id: string }) {
       {learned.people.length > 0 && !learned.has_owner && (
         <p class="quiet">If one of them is you, import it again with your name.</p>
       )}
+      {learned.has_owner && learned.people_count > 1 && (
+        <p class="quiet">What others wrote does not come up in your own chat. Memory shows it.</p>
+      )}
     </>
   );
 }
