@@ -93,7 +93,8 @@ def summary_of(process):
 
 
 def speed(run):
-    for count in run.size((4000, 20_000), quick=(2000,)):
+    wholes = []
+    for count in run.size((5000, 50_000), quick=(2000,)):
         chat = write_chat(run.folder / f"{count}.json", count)
         with (
             scripted(run.folder / str(count)) as (home, _),
@@ -103,8 +104,10 @@ def speed(run):
             assert json.loads(process.stdout.readline())["new"] == count
             more, later_peak = watch(process, lambda: False)
             assert process.returncode == 0, process.stderr.read()
-        yield Row(f"Memory for {count:,} messages, before vectors, MB", peak)
-        yield Row(f"Memory for {count:,} messages, with vectors, MB", later_peak)
+        yield Row(f"Memory for {count:,} messages, MB", max(peak, later_peak))
+        wholes.append(seconds + more)
+    if len(wholes) > 1:
+        yield Row("Ten times the messages, s", *wholes[::-1], at_most(10, times_baseline=True))
     bare, target = bare_rate(chat, run.folder), at_least(2000 / 29_700, times_baseline=True)
     yield Row("Into the log and keyword index, a second", count / seconds, bare, target)
     alone, target = embedding_seconds(chat), at_most(1, times_baseline=True)

@@ -144,7 +144,7 @@ def _turns_and_idling(run, path, *, limits):
         target = at_most(limit / _RECORDED_BARE_CALL, times_baseline=True)
         yield Row(f"First token, {name}, ms", percentile(ours, percent), bare, target)
     yield Row("Idle, % of a core", load, target=under(1))
-    yield Row("Idle, MB", memory, target=under(400))
+    yield Row("Idle, MB", memory, target=at_most(315))
 
 
 def _starts(run, path):

@@ -39,6 +39,9 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """Its parameter is a `json_array`, so SQLite's limit on parameters does not apply."""
 
 
+_IDLE_READERS_KEPT = 4
+
+
 def json_array(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
@@ -148,6 +151,8 @@ class Database:
             # A reader that one large query has filled may not be wanted again for days. They go
             # one at a time, or reads would meanwhile open more.
             with suppress(IndexError):
+                while len(self._readers) > _IDLE_READERS_KEPT:
+                    self._readers.pop(0).close()
                 for _ in range(len(self._readers)):
                     reader = self._readers.pop(0)
                     reader.execute("PRAGMA shrink_memory")

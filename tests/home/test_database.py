@@ -1,6 +1,7 @@
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
 import pytest
+import sqlcipher3
 
 from hexflow.errors import StorageError
 from hexflow.home.database import (
@@ -87,3 +88,16 @@ def test_page_caches_can_be_released_beside_a_reader_and_a_closed_file(tmp_path)
             assert rows.fetchall() == [("marmalade",)]
             with database.read() as again:
                 assert again is idle
+
+
+def test_the_readers_of_a_rush_are_closed_afterwards(tmp_path):
+    with opened(tmp_path / "db", FIRST) as database:
+        with ExitStack() as rush:
+            readers = [rush.enter_context(database.read()) for _ in range(10)]
+        release_page_caches()
+
+        def is_open(reader):
+            with suppress(sqlcipher3.ProgrammingError):
+                return reader.execute("SELECT 1").fetchone()
+
+        assert len([*filter(is_open, readers)]) == 4
