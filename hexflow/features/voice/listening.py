@@ -163,7 +163,7 @@ class Listener(KeyedState[Event[Payload], Event[Payload]]):
                 line.asides.add(utterance)
         if floor.hers and utterance not in line.asides:
             line.over_her.add(utterance)
-        # Frames come in pairs, so waiting for the last one would often cost two.
+        # Frames may come in pairs, so waiting for the last one would often cost two.
         is_paused = utterance.is_closed or utterance.quiet >= FIRST_PAUSE - 1
         if not is_paused and (outdated := self._running.pop(utterance, None)):
             outdated.cancel()
