@@ -81,8 +81,13 @@ def _put_right(swap: _Swap, context: Context, known: Known) -> list[Claim]:
         right = restated(old, value, at=context.at)[0]
     except UsageError:
         return []
-    ended = [] if old.exclusive else [old.model_copy(update={"retracts": True})]
-    return [claim.model_copy(update={"evidence": swap.evidence}) for claim in (*ended, right)]
+    return _replacing(old, right, swap.evidence)
+
+
+def _replacing(old: Claim, right: Claim, evidence: str) -> list[Claim]:
+    ended = old.model_copy(update={"retracts": True, "replaces": "", "evidence": evidence})
+    right = right.model_copy(update={"replaces": old.value, "evidence": evidence})
+    return [right] if old.exclusive else [ended, right]
 
 
 def _right_value(swap: _Swap, old: Claim, context: Context) -> str:
@@ -117,8 +122,8 @@ def _renamed(text: str, context: Context, known: Known) -> list[Claim]:
         if not (kind := _NAMED.fullmatch(new.text)) or not puts_a_name_right(new.evidence):
             continue
         alike = [old for old in known([f"my {kind[1]}"]) if f"my {kind[1]}" in cues_of(old)]
-        if len(alike) == 1 and alike[0].value != new.value and not new.exclusive:
-            return [alike[0].model_copy(update={"retracts": True, "evidence": new.evidence}), new]
+        if len(alike) == 1 and alike[0].value != new.value:
+            return _replacing(alike[0], new, new.evidence)
     return []
 
 

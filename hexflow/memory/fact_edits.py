@@ -109,7 +109,7 @@ def _with_mistakes(right: Told, mistakes: Sequence[Mistake]) -> list[Event[Asser
 
 
 def _in_place_of(old: Event[Assertion], claim: Claim, **changes: str) -> Event[Assertion]:
-    fields = {name: getattr(claim, name) for name in Claim.model_fields}
+    fields = {name: getattr(claim, name) for name in Claim.model_fields if name != "replaces"}
     data = old.data.model_copy(update=fields | {"reader": "person", "corrects": ()} | changes)
     return replace(old, id=derive_id(old.id, "corrected", data.model_dump_json()), data=data)
 

@@ -14,6 +14,7 @@ from math import prod
 
 from hexflow.language.calendar import Grain
 from hexflow.language.english.facts.claims import GUESSED, precision_in
+from hexflow.language.english.facts.values import told_of
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import ONE_OF_THEM, Assertion, FactType
 
@@ -39,6 +40,7 @@ class Fact:
     text: str
     slot: str
     value: str
+    who: str
     current: bool
     since: datetime
     until: datetime | None
@@ -49,7 +51,7 @@ class Fact:
     message_ids: tuple[str, ...]
     source_ids: tuple[str, ...]
     wording_id: str
-    """The assertion whose text it has."""
+    """The assertion whose text it has, but for a name that has since been put right."""
 
     @property
     def is_vague(self) -> bool:
@@ -116,6 +118,7 @@ def _is_guess(said: Assertion) -> bool:
 class _Period:
     told: list[Event[Assertion]]
     wording: Assertion
+    wording_id: str
     stated: bool
     until: datetime | None = None
     _fact: Fact | None = None
@@ -123,7 +126,11 @@ class _Period:
     def add(self, event: Event[Assertion]) -> None:
         self.told.append(event)
         self.stated |= not _is_guess(event.data)
-        self.wording = max(event.data, self.wording, key=_fullness)
+        if _fullness(event.data) >= _fullness(self.wording):
+            self.wording, self.wording_id = event.data, event.id
+
+    def reword(self, wording: Assertion) -> None:
+        self.wording, self._fact = wording, None
 
     def fact(self) -> Fact:
         last = self._fact
@@ -143,6 +150,7 @@ class _Period:
             text=self.wording.text,
             slot=self.wording.slot,
             value=self.wording.value,
+            who=self.wording.who,
             current=self.until is None,
             since=self.told[0].time,
             until=self.until,
@@ -152,7 +160,7 @@ class _Period:
             assertion_ids=tuple(event.id for event in self.told),
             message_ids=tuple(dict.fromkeys(id for event in self.told for id in event.caused_by)),
             source_ids=tuple(dict.fromkeys(event.data.source_id for event in self.told)),
-            wording_id=next(event.id for event in self.told if event.data is self.wording),
+            wording_id=self.wording_id,
         )
 
 
@@ -193,11 +201,22 @@ class _Ledger:
         affirmed = [event for event in together if not event.data.retracts]
         known = (self._same(event.data) for event in affirmed if event.data.value)
         self._just_said = {period for period in known if period}
+        for event in affirmed:
+            if event.data.replaces:
+                self._hand_over(event.data)
         for event in together:
             if event.data.retracts:
                 self._retract(event)
             else:
                 self._affirm(event)
+
+    def _hand_over(self, right: Assertion) -> None:
+        """A sister whose name is put right still lives in Porto."""
+        for slip in list(self._open[right.slot].get(right.replaces, {}).values()):
+            for dependant in self._dependants(slip):
+                self._unfile(dependant)
+                dependant.reword(told_of(dependant.wording, slip.wording, right))
+                self._file(dependant)
 
     def _affirm(self, event: Event[Assertion]) -> None:
         said = event.data
@@ -222,7 +241,7 @@ class _Ledger:
             self._ever.add((said.slot, said.value))
 
     def _begin(self, event: Event[Assertion]) -> _Period:
-        self.periods.append(_Period([event], event.data, stated=not _is_guess(event.data)))
+        self.periods.append(_Period([event], event.data, event.id, not _is_guess(event.data)))
         return self.periods[-1]
 
     def _end(self, period: _Period, *, by: Event[Assertion]) -> None:
@@ -230,16 +249,17 @@ class _Ledger:
             return
         period.until = by.time
         self._unfile(period)
-        ended = period.wording
-        # What was said of "my cat" may be about the cat that is left.
-        owners = {ended.value} if self._has_peers(ended) else {ended.value, ""}
-        for slot in self._within[ended.slot]:
-            for dependant in self._in(slot) if slot != ended.slot else ():
-                if dependant.wording.who in owners:
-                    self._end(dependant, by=by)
+        for dependant in self._dependants(period):
+            self._end(dependant, by=by)
 
-    def _has_peers(self, said: Assertion) -> bool:
-        return not said.exclusive and bool(self._open[said.slot])
+    def _dependants(self, period: _Period) -> list[_Period]:
+        said = period.wording
+        others = (each for held in self._open[said.slot].values() for each in held.values())
+        has_peers = not said.exclusive and any(each is not period for each in others)
+        # What was said of "my cat" may be about the other cat.
+        owners = {said.value} if has_peers else {said.value, ""}
+        slots = (slot for slot in self._within[said.slot] if slot != said.slot)
+        return [each for slot in slots for each in self._in(slot) if each.wording.who in owners]
 
     def _same(self, said: Assertion) -> _Period | None:
         """The open period that this says again, in more or in fewer words."""

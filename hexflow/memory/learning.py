@@ -101,7 +101,11 @@ def _current(told: Told, message: Event[Message], people: People) -> list[Claim]
         and message.id not in each.caused_by
         and scope.holds(each.data.audience, each.data.account)
     }
-    wordings = (earlier[fact.wording_id].data for fact in fold(earlier.values()) if fact.current)
+    wordings = (
+        earlier[fact.wording_id].data.model_copy(update={"text": fact.text, "who": fact.who})
+        for fact in fold(earlier.values())
+        if fact.current
+    )
     return [
         Claim(**{name: getattr(said, name) for name in Claim.model_fields}) for said in wordings
     ]

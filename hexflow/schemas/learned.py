@@ -38,6 +38,9 @@ class Claim(Frozen):
         default=False, description="It ends that value, or the whole slot if the value is empty."
     )
     once_true: bool = Field(default=False, description="What it retracts did hold: `I used to`.")
+    replaces: str = Field(
+        default="", description="A value that was a slip. What was told of it holds of this one."
+    )
     who: str = Field(default="", description="The relative's name, to tell two sisters apart.")
     event_date: date | None = None
     confidence: float = Field(ge=0, le=1)
@@ -103,7 +106,8 @@ def asserted(
         import_id=said.import_id,
         plugin=plugin,
     )
-    return message.causes(assertion, reader, claim.model_dump_json())
+    # An erased fact is known by its id, so a newer field must not change that.
+    return message.causes(assertion, reader, claim.model_dump_json(exclude={"replaces"}))
 
 
 def unlearned_mark(message_id: str) -> str:

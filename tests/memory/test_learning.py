@@ -44,6 +44,41 @@ async def imported(hex, *texts, **details):
             ["my dog is called Rex", "I have a dog named Bo", "my dog is actually called Rox"],
             ["has a dog named Bo", "has a dog named Rex", "has a dog named Rox"],
         ),
+        (
+            [
+                "my sister Ana lives in Porto",
+                "my sister is 30",
+                "my sister's name is actually Anna",
+            ],
+            ["has a sister named Anna", "sister Anna lives in Porto", "sister is 30 years old"],
+        ),
+        (
+            ["my wife Ana is allergic to nuts", "sorry, it's Anna not Ana"],
+            ["has a wife named Anna", "wife Anna is allergic to nuts"],
+        ),
+        (
+            ["my wife Ana is allergic to nuts", "my wife's name is actually Anna"],
+            ["has a wife named Anna", "wife Anna is allergic to nuts"],
+        ),
+        (
+            ["my dog Rex is 7", "my dog is actually called Rox", "actually Rox is 8 not 7"],
+            ["dog Rox is 8 years old", "has a dog named Rox"],
+        ),
+        (
+            ["my dog Rex is 7", "my dog Bo is 3", "sorry, it's Rox not Rex"],
+            [
+                *("dog Bo is 3 years old", "dog Rox is 7 years old"),
+                *("has a dog named Bo", "has a dog named Rox"),
+            ],
+        ),
+        (
+            ["I work at Acne as a nurse", "sorry, Acme not Acne"],
+            ["works as a nurse", "works at Acme"],
+        ),
+        (
+            ["my dog Rex is 7", "my dog Rex died. I have a dog named Bo"],
+            ["dog Rex died", "has a dog named Bo"],
+        ),
         (["tengo 31 años", "perdón, 32 no 31"], ["is 32 years old"]),
         (["I'm 31", "not 31, 32"], ["is 32 years old"]),
         (["I live in Leeds", "the gig is in York not Leeds"], ["lives in Leeds"]),
@@ -56,6 +91,16 @@ async def test_what_is_said_later_puts_a_fact_right(hex, texts, expected):
         await hex.hear(text)
 
     assert known(hex) == expected
+
+
+async def test_what_was_told_under_a_wrong_name_goes_with_its_own_message(hex):
+    told = await hex.ask("my sister Ana lives in Porto")
+    await hex.hear("my sister's name is actually Anna")
+
+    await hex.call("message_delete", message_id=told.caused_by[0], agreed=True)
+    await hex.settle()
+
+    assert known(hex) == ["has a sister named Anna"]
 
 
 async def test_a_correction_in_a_room_does_not_bring_a_private_fact_there(hex):

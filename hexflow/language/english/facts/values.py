@@ -1,13 +1,16 @@
 """Tells a fact's value from the words around it: `Anna` in `has a sister named Anna`."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from hexflow.language.english.facts.occurrences import pattern_for
 from hexflow.schemas.learned import Claim
 
 _WORD = re.compile(r"[^\s,/-]+")
 _LINKS = frozenset({"to", "in", "at", "on", "for", "with", "from", "near", "a", "an", "the"})
 _LONGEST_ENDING = 4
+
+Said = TypeVar("Said", bound=Claim)
 
 
 class Wording(NamedTuple):
@@ -41,6 +44,13 @@ def wording_of(claim: Claim) -> Wording:
         first += 1
     start, end = said[first].start(), said[last].end()
     return Wording(text[:start], text[start:end], text[end:])
+
+
+def told_of(detail: Said, slip: Claim, right: Claim) -> Said:
+    """`sister Ana lives in Porto`, of the sister whose name is really Anna."""
+    name = wording_of(right).value
+    text = pattern_for(wording_of(slip).value).sub(lambda _: name, detail.text, count=1)
+    return detail.model_copy(update={"text": text, "who": detail.who and right.value})
 
 
 def share_a_clause(one: Claim, other: Claim) -> bool:
