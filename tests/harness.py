@@ -65,6 +65,11 @@ def eventually(condition, timeout=30):
     return result
 
 
+def reply_to(api, message_id):
+    path = f"/api/messages/{message_id}/reply"
+    return eventually(lambda: (answer := api.get(path)).is_success and answer.json())
+
+
 async def soon(condition):
     return await asyncio.to_thread(eventually, condition)
 

@@ -421,11 +421,6 @@ export interface Commands {
     given: { reply_id: string; id: string; text: string };
     item: string;
   };
-  /** Give all that answers a message, or a take as it is written, up to the reply. */
-  take_follow: {
-    given: { id: string };
-    item: Event_Reply_ | Event_Partial_ | Event_Notice_;
-  };
   /** Have her write another take, and give its id. */
   take_retry: {
     given: { reply_id: string; id: string };
@@ -602,30 +597,6 @@ export interface EventLinks {
   effects: Array<LogEvent>;
 }
 
-export interface Event_Notice_ {
-  id: string;
-  time: string;
-  key: string;
-  data: Notice;
-  caused_by?: Array<string>;
-}
-
-export interface Event_Partial_ {
-  id: string;
-  time: string;
-  key: string;
-  data: Partial;
-  caused_by?: Array<string>;
-}
-
-export interface Event_Reply_ {
-  id: string;
-  time: string;
-  key: string;
-  data: Reply;
-  caused_by?: Array<string>;
-}
-
 export interface Explanation {
   time: string;
   conversation: string;
@@ -697,11 +668,6 @@ export interface Learned {
   linked: Array<string>;
   facts: Array<string>;
   fact_count: number;
-}
-
-export interface LineRecord {
-  sources?: Array<string>;
-  parts: Array<string | [number, number, number] | [number, number, number, "lower" | "title" | "upper"]>;
 }
 
 export interface ListedSkill {
@@ -782,13 +748,6 @@ export interface Mood {
   label: string;
 }
 
-export interface Notice {
-  reply_id: string;
-  source: string;
-  text: string;
-  reason: string;
-}
-
 export interface NumberedPage {
   entries: Array<MemoryEntry>;
   next: number | null;
@@ -809,17 +768,6 @@ export interface Opinion {
   sentiment: number;
   count: number;
   reason: string | null;
-}
-
-export interface Partial {
-  reply_id: string;
-  source: string;
-  text: string;
-  emotion?: string;
-  emotions?: Array<[number, string]>;
-  doing?: string;
-  aloud?: boolean;
-  last?: boolean;
 }
 
 export interface Patch {
@@ -866,14 +814,6 @@ export interface Portrait {
   beliefs: Array<Belief>;
 }
 
-export interface PromptRecord {
-  opening: string;
-  window: string;
-  place: number;
-  head?: Array<LineRecord>;
-  turns: Array<TurnRecord>;
-}
-
 export interface Proposal {
   name: string;
   hash: string;
@@ -903,11 +843,6 @@ export interface Readiness {
   trouble: string | null;
 }
 
-export interface Recalled {
-  id: string;
-  score: number;
-}
-
 export interface RecalledMemory {
   score: number;
   kind: string;
@@ -920,34 +855,6 @@ export interface Relationship {
   score: number;
   level: string;
   exchanges: number;
-}
-
-export interface Reply {
-  conversation: string;
-  audience: string;
-  source: string;
-  source_id: string;
-  text: string;
-  written?: string;
-  emotions?: Array<string>;
-  outcome?: "answered" | "interrupted" | "declined";
-  cut?: boolean;
-  retry?: string;
-  continues?: string;
-  edited?: boolean;
-  reason?: string;
-  resets?: string | null;
-  excuse?: string;
-  origin?: "live" | "import" | "replay";
-  keep?: boolean;
-  trace?: Trace;
-  occasion?: string;
-  recipient?: string;
-  about?: string;
-  offers_to_erase?: Array<string>;
-  guard?: "" | "crisis" | "worry" | "deflected" | "filtered";
-  introduction?: string;
-  newcomers?: Array<string>;
 }
 
 export interface ReplyMemories {
@@ -1048,23 +955,6 @@ export interface Thought {
 export interface TopicPage {
   events: Array<LogEvent>;
   older: Record<string, number> | null;
-}
-
-export interface Trace {
-  model?: string;
-  prompt_hash?: string;
-  prompt?: PromptRecord | null;
-  prompt_tokens?: number;
-  reply_tokens?: number;
-  recalled?: Array<Recalled>;
-  feeling?: Feeling | null;
-  milliseconds?: Record<string, number>;
-}
-
-export interface TurnRecord {
-  messages: Array<string>;
-  most_tokens?: number;
-  note?: Array<LineRecord>;
 }
 
 export interface Undone {

@@ -1,8 +1,7 @@
 """What a person may do with her replies to them: stop, retry, continue, choose and edit."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from typing_extensions import TypedDict
 
 from hexflow.commands.context import Context, LogEvent, log_event
 from hexflow.commands.declaration import BUTTONS, Caller, Who, command
-from hexflow.commands.hub import Hub, Outbound
+from hexflow.commands.hub import Hub
 from hexflow.commands.registry import NotAllowed
 from hexflow.errors import UsageError
 from hexflow.memory.chats.greetings import as_reply, counting_among, greeting_named, greetings_in
@@ -170,24 +169,6 @@ async def takes(hub: Hub, caller: Caller, /, reply_id: str) -> Takes:
     first = take.reply.caused_by[:1]
     written = [log_event(each) for each in store.takes_of(first) if each.data.text]
     return {"takes": written, "counts": next(iter(store.replies_to(first)), take.reply).id}
-
-
-@command("take_follow", who=Who.ANYONE, doors=BUTTONS)
-async def take_follow(context: Context, caller: Caller, /, id: str) -> AsyncIterator[Outbound]:
-    """Give all that answers a message, or a take as it is written, up to the reply."""
-    hub, store = context.hub, context.store
-    await hub.caught_up(MESSAGES, COMMANDS)
-    query = "SELECT value FROM commands WHERE type = 'retry' AND subject = ?"
-    retries = store.events(Retry, query, (id,))
-    messages = store.by_id(Message, "messages", retries[0].caused_by if retries else [id])
-    if not messages:
-        yield (await _theirs(hub, caller, id)).reply
-        return
-    if _own(hub, caller).isdisjoint(message.data.account for message in messages):
-        raise NotAllowed(_NOT_THEIRS)
-    async with aclosing(hub.converse(retries[0] if retries else messages[0])) as answers:
-        async for answer in answers:
-            yield answer
 
 
 async def _theirs(hub: Hub, caller: Caller, take_id: str) -> Take:

@@ -7,7 +7,7 @@ import openai
 import pytest
 
 from tests.fakes.llm_server import Hang, ScriptedLlm, Status
-from tests.harness import TOKEN, Household, eventually
+from tests.harness import TOKEN, Household, reply_to
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +23,6 @@ def served(tmp_path_factory):
 def client(served):
     with openai.OpenAI(base_url=f"{served.base_url}/v1", api_key=TOKEN) as client:
         yield client
-
-
-def reply_to(api, message_id):
-    path = f"/api/messages/{message_id}/reply"
-    return eventually(lambda: (answer := api.get(path)).is_success and answer.json())
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from hexflow.schemas.event import Event
 from hexflow.schemas.talk import Reply
 from tests.commands.chatting import Person, window
 from tests.fakes.llm_server import Status
-from tests.harness import Household, decrypted_pages, eventually, message, prompt_text
+from tests.harness import Household, decrypted_pages, eventually, message, prompt_text, reply_to
 
 
 async def test_her_memory_spans_chats_and_her_window_does_not(hex, llm):
@@ -184,8 +184,7 @@ def test_an_imported_chat_is_listed_opened_and_carried_on(home, llm, tmp_path):
     llm.script("Aye.")
     with home.serving() as api:
         posted = {"id": "1", "user": "owner", "text": "It is dawn.", "chat": listed["id"]}
-        sent = api.post("/api/messages", json=posted).json()
-        api.post("/api/console/take_follow", json=sent)
+        reply_to(api, api.post("/api/messages", json=posted).json()["id"])
 
     assert window(llm.replies[-1])[-4:] == [*(text for _, text in lines), "It is dawn."]
     (chat,) = home.json("chats", "list")
@@ -256,12 +255,12 @@ def test_a_replay_has_the_chats_with_their_branches_and_takes(home, llm, tmp_pat
 
         def say(id, text):
             posted = {"id": id, "user": "owner", "text": text, "chat": "Trip"}
-            return do("take_follow", **api.post("/api/messages", json=posted).json())
+            return reply_to(api, api.post("/api/messages", json=posted).json()["id"])
 
         first, second, _ = say("1", "Red?"), say("2", "Green?"), say("3", "Grey?")
         do("take_edit", reply_id=first["id"], id="1", text="Scarlet.")
         branch = do("message_edit", message_id=second["caused_by"][0], id="1", text="Blue?")
-        do("take_follow", id=branch["message_id"])
+        reply_to(api, branch["message_id"])
     home.run("export", recording := tmp_path / "day.jsonl")
     replayed = Household(tmp_path / "replayed", llm.url)
 

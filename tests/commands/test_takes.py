@@ -19,7 +19,7 @@ async def test_a_retry_is_one_take_however_often_it_is_asked_for(hex, llm):
     second = await me.done("take_retry", reply_id=first.id, id="1")
 
     assert await me.done("take_retry", reply_id=first.id, id="1") == second
-    assert (await me.all("take_follow", id=second))[-1]["data"]["text"] == "Bananas."
+    assert await me.shown() == ["Name a fruit", "Bananas."]
     listed = await me.do("takes", reply_id=first.id)
     assert ([take["id"] for take in listed["takes"]], listed["counts"]) == (
         [first.id, second],
@@ -35,7 +35,6 @@ async def test_nobody_acts_on_anothers_message_or_on_a_reply_to_it(hex):
     attempts = {
         **dict.fromkeys(("take_retry", "take_continue", "take_choose", "takes"), take),
         "take_edit": take | {"text": "No."},
-        "take_follow": {"id": reply.caused_by[0]},
         "chat_stop": {"message_ids": list(reply.caused_by)},
         "message_edit": said | {"text": "No."},
         "message_delete": said | {"agreed": True},
@@ -116,7 +115,9 @@ async def test_a_stop_ends_a_take_that_waits_behind_another_reply(hex, llm):
 
     await me.do("chat_stop", message_ids=list(first.caused_by))
 
-    assert (await me.all("take_follow", id=take))[-1]["data"]["outcome"] == "interrupted"
+    (stopped,) = await soon(lambda: [each for each in hex.events("replies") if each.id == take])
+    assert stopped.data.outcome == "interrupted"
+    await hex.settle()
     assert (await me.shown())[:2] == ["Name a fruit", "Apples."]
 
 

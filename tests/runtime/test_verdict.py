@@ -18,7 +18,7 @@ from hexflow.runtime.replay.scores import Answer, Earlier, Known, Score, scored
 from hexflow.runtime.replay.verdict import Pair, Tolerance, judged, sign_test
 from hexflow.schemas.talk import Reply, Trace
 from tests.fakes.llm_server import Status
-from tests.harness import prompt_text
+from tests.harness import prompt_text, soon
 
 RELEASED = next(Path(__file__).parents[1].glob("contracts/releases/0.1.0*/recording.jsonl"))
 TOLD = {
@@ -122,17 +122,18 @@ async def test_takes_edits_erasures_stories_and_fixed_words(hex, llm, tmp_path, 
     async def as_owner(command, **arguments):
         (result,) = await hex.call(command, **arguments)
         await hex.settle()
+        await soon(lambda: not (hex.engine.store.owed() or hex.engine.store.owed_retries()))
+        await hex.settle()
         return result
 
     llm.script("First take.", "Second take.", Status(400), "Rescued.")
     first = await hex.ask("Hello there.")
-    await hex.call("take_follow", id=await as_owner("take_retry", reply_id=first.id, id="1"))
+    await as_owner("take_retry", reply_id=first.id, id="1")
     await as_owner("take_edit", reply_id=first.id, id="2", text="My own words.")
     declined = await hex.ask("Nice weather.")
-    await hex.call("take_follow", id=await as_owner("take_retry", reply_id=declined.id, id="3"))
+    await as_owner("take_retry", reply_id=declined.id, id="3")
     typo = await hex.ask("My cat is called Mosi.")
-    edit = await as_owner("message_edit", message_id=typo.caused_by[0], id="4", text="Tea time.")
-    await hex.call("take_follow", id=edit["message_id"])
+    await as_owner("message_edit", message_id=typo.caused_by[0], id="4", text="Tea time.")
     await hex.ask("Remind me in 3 hours to stretch.")
     story = dict.fromkeys(["conversation", "audience"], "private//story-1:owner")
     await hex.ask("My dog is called Rex.", **story)
