@@ -15,6 +15,7 @@ _MOST_WORDS = 5
 _LONGEST_MESSAGE = 120
 _OF_THE_LAST_NAMED = "…"
 """Before a statement such as `her name is {}`, which is read after their last message."""
+_FILLERS = ("leads", "evasions")
 _QUESTION = re.compile(r"[^.!?\n¿]+\?")
 _PART = re.compile(r"((?:[\w' &/-]|(?<=\d)\.(?= ?\w))+)(\?)?")
 
@@ -39,9 +40,14 @@ def answer_as_statement(said: Said) -> Iterator[tuple[str, str, str]]:
                 yield language, known, statement.lstrip(_OF_THE_LAST_NAMED).replace("{}", answer)
 
 
+def is_filler(word: str) -> bool:
+    """Whether this folded word gives no value, in any language: `probably`, `why`, `nein`."""
+    return any(word in _listed(each, name) for each in languages() for name in _FILLERS)
+
+
 def _answer(text: str, language: str) -> str:
     """Its first words of substance: `Leeds` of `oh, in Leeds lol. you?`."""
-    leads, evasions = (_listed(language, name) for name in ("leads", "evasions"))
+    leads, evasions = (_listed(language, name) for name in _FILLERS)
     for part in _PART.finditer(text.replace("’", "'")):
         said = part[1].split()
         while said and folded(said[0]) in leads:

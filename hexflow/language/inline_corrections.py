@@ -7,11 +7,13 @@ from functools import cache
 from itertools import combinations
 
 from hexflow.errors import UsageError
-from hexflow.language.english.facts import vetoes
+from hexflow.language.answers import is_filler
+from hexflow.language.english.facts import places, vetoes
 from hexflow.language.english.facts.clauses import earnest_clauses
+from hexflow.language.english.facts.lexicon import FIRST_NAMES
 from hexflow.language.english.facts.restatements import puts_a_name_right, restated
 from hexflow.language.english.facts.rules import read_claims
-from hexflow.language.english.facts.values import wording_of
+from hexflow.language.english.facts.values import is_respelled, wording_of
 from hexflow.language.matching import folded, whole_words
 from hexflow.language.packs import languages, pack
 from hexflow.language.phrasebook import phrasebook
@@ -23,6 +25,7 @@ Known = Callable[[Collection[str]], Sequence[Claim]]
 
 _LONGEST = 200
 _MOST_WORDS = 3
+_ADVERBS = ("ly", "mente", "ement", "lich")
 _OF_A_RELATIVE = ("age", "home", "job", "job/title", "allergy", "birthday")
 _NAMED = re.compile("has an? (.+) named .+")
 _WORD = re.compile(r"[^\W_]+")
@@ -59,15 +62,15 @@ def _swaps(text: str) -> Iterator[_Swap]:
     for sentence in re.findall(r"[^.!?\n]+[.!?]*", text):
         said = re.findall(r"[^\W_]+(?:-\w+)*|,", sentence)
         plain = [*map(folded, said)]
-        at = next((n for n, word in enumerate(plain) if word in _listed("not")), None)
-        if at is None or "?" in sentence:
-            continue
-        turns = (n for n in range(at + 2, len(said)) if plain[n] in {",", *_listed("but")})
-        # "He's not 7, he's 8".
-        if turn := next(turns, None):
-            yield _Swap(sentence.strip(), said[:at] + said[turn:], " ".join(said[at + 1 : turn]))
-        if at and 0 < len(said[at + 1 :]) <= _MOST_WORDS + 2:
-            yield _Swap(sentence.strip(), said[:at], " ".join(said[at + 1 :]))
+        nots = (n for n, word in enumerate(plain) if word in _listed("not"))
+        for at in () if "?" in sentence else nots:
+            before, after = said[:at], said[at + 1 :]
+            turns = (n for n in range(at + 2, len(said)) if plain[n] in {",", *_listed("but")})
+            # "He's not 7, he's 8".
+            if turn := next(turns, None):
+                yield _Swap(sentence.strip(), before + said[turn:], " ".join(said[at + 1 : turn]))
+            if before and 0 < len(after) <= _MOST_WORDS + 2:
+                yield _Swap(sentence.strip(), before, " ".join(after))
 
 
 def _put_right(swap: _Swap, context: Context, known: Known) -> list[Claim]:
@@ -93,7 +96,7 @@ def _replacing(old: Claim, right: Claim, evidence: str) -> list[Claim]:
 def _right_value(swap: _Swap, old: Claim, context: Context) -> str:
     """Empty unless every other word of the sentence is about this fact."""
     value = wording_of(old).value
-    is_wrong, glue = whole_words(value or old.text), _listed("glue")
+    is_wrong, glue = whole_words(value or old.text), _listed("glue") | _listed("but")
     wrong_words = {*folded(swap.wrong).split()} - {","} - glue - {*folded(old.text).split()}
     if not old.value or not is_wrong(swap.wrong) or wrong_words:
         return ""
@@ -104,8 +107,8 @@ def _right_value(swap: _Swap, old: Claim, context: Context) -> str:
         subject += [word] if is_its_own else []
         rest += [] if is_its_own else [word]
     said = " ".join(rest)
-    is_alike = said.isdigit() == value.isdigit() and (said.istitle() or len(rest) == 1)
-    if not (rest and is_alike and len(rest) <= _MOST_WORDS and said in " ".join(swap.right)):
+    is_one_run = 0 < len(rest) <= _MOST_WORDS and said in " ".join(swap.right)
+    if not (is_one_run and _can_replace(said, old, swap, has_subject=bool(subject))):
         return ""
     is_another_s = "/" in old.slot and old.type in ("family", "relationship")
     if not is_another_s and not _listed("others").isdisjoint(map(folded, swap.right)):
@@ -114,6 +117,24 @@ def _right_value(swap: _Swap, old: Claim, context: Context) -> str:
     recent = [each.text for each in context.earlier[-2:]]
     recent += [context.her_last.text] if context.her_last else []
     return said if subject or any(map(is_wrong, recent)) else ""
+
+
+def _can_replace(said: str, old: Claim, swap: _Swap, *, has_subject: bool) -> bool:
+    """Any word can stand before "not Leeds", such as "why" or "ugh", so a value needs a sign."""
+    plain, value = folded(said), wording_of(old).value
+    if said.isdigit() or value.isdigit():
+        return said.isdigit() and value.isdigit()
+    sentence = folded(swap.evidence)
+    # "Sorry babe, not Leeds".
+    if is_filler(plain) or any(f"{word} {plain}," in sentence for word in _listed("before_a_call")):
+        return False
+    is_named = said.istitle() and not swap.evidence.startswith(said)
+    is_known = plain in FIRST_NAMES if _NAMED.fullmatch(old.text) else places.is_known(plain)
+    if is_named or is_known or is_respelled(plain, folded(value)):
+        return True
+    owns_a_slip = not _listed("slips").isdisjoint(_WORD.findall(sentence))
+    is_meant = owns_a_slip or (has_subject and not value.istitle())
+    return is_meant and (said.istitle() or not (" " in said or plain.endswith(_ADVERBS)))
 
 
 def _renamed(text: str, context: Context, known: Known) -> list[Claim]:

@@ -14,7 +14,7 @@ from math import prod
 
 from hexflow.language.calendar import Grain
 from hexflow.language.english.facts.claims import GUESSED, precision_in
-from hexflow.language.english.facts.values import told_of
+from hexflow.language.english.facts.values import is_respelled, told_of
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import ONE_OF_THEM, Assertion, FactType
 
@@ -22,6 +22,7 @@ from hexflow.schemas.learned import ONE_OF_THEM, Assertion, FactType
 SURE = 0.8
 
 _TRUST = {"llm": 0, "rules": 1, "person": 2}
+_PEOPLE = ("family", "relationship")
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
 _RULED_OUT_BY = {
     "partner": "single",
@@ -202,21 +203,30 @@ class _Ledger:
         known = (self._same(event.data) for event in affirmed if event.data.value)
         self._just_said = {period for period in known if period}
         for event in affirmed:
-            if event.data.replaces:
-                self._hand_over(event.data)
+            for slip in self._slips(event.data):
+                self._hand_over(slip, event.data)
         for event in together:
             if event.data.retracts:
                 self._retract(event)
             else:
                 self._affirm(event)
 
-    def _hand_over(self, right: Assertion) -> None:
+    def _slips(self, right: Assertion) -> list[_Period]:
+        """What it puts right, in so many words or by another spelling of one person's name."""
+        held = self._open[right.slot]
+        if right.replaces:
+            return list(held.get(right.replaces, {}).values())
+        if not right.exclusive or right.type not in _PEOPLE or _is_guess(right):
+            return []
+        alike = (name for name in held if is_respelled(name, right.value))
+        return [period for name in alike for period in held[name].values()]
+
+    def _hand_over(self, slip: _Period, right: Assertion) -> None:
         """A sister whose name is put right still lives in Porto."""
-        for slip in list(self._open[right.slot].get(right.replaces, {}).values()):
-            for dependant in self._dependants(slip):
-                self._unfile(dependant)
-                dependant.reword(told_of(dependant.wording, slip.wording, right))
-                self._file(dependant)
+        for dependant in self._dependants(slip):
+            self._unfile(dependant)
+            dependant.reword(told_of(dependant.wording, slip.wording, right))
+            self._file(dependant)
 
     def _affirm(self, event: Event[Assertion]) -> None:
         said = event.data

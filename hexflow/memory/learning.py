@@ -7,6 +7,7 @@ from functools import cache
 from cachetools import LRUCache
 
 from hexflow.language.drafts import with_drafts
+from hexflow.language.english.addressing import without_name
 from hexflow.language.inline_corrections import corrections_in
 from hexflow.language.said import Context, Said
 from hexflow.language.statements import PLAY_LASTS, framing_of, own_words
@@ -63,7 +64,7 @@ class Learning:
             self._cues.add(account, [c for each in context.earlier for c in reader.claims(each)])
             return held() if self._cues.has_any(people().accounts(account), cues) else []
 
-        text = own_words(message.data.text, heard.reading.framing)
+        text = without_name(own_words(message.data.text, heard.reading.framing), reader.name())
         if corrections := corrections_in(text, context, known):
             mended = {claim.slot for claim in corrections if not claim.retracts}
             claims = [c for c in claims if c.slot not in mended] + corrections

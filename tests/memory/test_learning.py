@@ -61,6 +61,24 @@ async def imported(hex, *texts, **details):
             ["has a wife named Anna", "wife Anna is allergic to nuts"],
         ),
         (
+            ["my wife Ana is allergic to nuts", "my wife Anna loves jazz"],
+            ["has a wife named Anna", "wife Anna is allergic to nuts", "wife Anna likes jazz"],
+        ),
+        (
+            ["my wife Liz is allergic to nuts", "my wife's name is Elizabeth"],
+            ["has a wife named Elizabeth", "wife Elizabeth is allergic to nuts"],
+        ),
+        (
+            ["my girlfriend Beth is allergic to nuts", "my girlfriend's name is Anna"],
+            ["has a girlfriend named Anna"],
+        ),
+        (
+            ["my sister Anna lives in Porto", "no wait, Hanna not Anna"],
+            ["has a sister named Hanna", "sister Hanna lives in Porto"],
+        ),
+        (["tengo 31 años", "no, 32 no 31"], ["is 32 years old"]),
+        (["I'm 31", "no, not 31, 32"], ["is 32 years old"]),
+        (
             ["my dog Rex is 7", "my dog is actually called Rox", "actually Rox is 8 not 7"],
             ["dog Rox is 8 years old", "has a dog named Rox"],
         ),
@@ -82,6 +100,9 @@ async def imported(hex, *texts, **details):
         (["tengo 31 años", "perdón, 32 no 31"], ["is 32 years old"]),
         (["I'm 31", "not 31, 32"], ["is 32 years old"]),
         (["I live in Leeds", "the gig is in York not Leeds"], ["lives in Leeds"]),
+        (["I live in Leeds", "york not leeds"], ["lives in york"]),
+        (["I'm allergic to nuts", "I meant gluten, not nuts"], ["is allergic to gluten"]),
+        (["Ich wohne in Berlin", "nicht Berlin, sondern Hamburg"], ["lives in Hamburg"]),
         (["I'm 31", "he's 32 not 31"], ["is 31 years old"]),
         (["I live in Leeds", "me mudé a Sevilla"], ["lives in Sevilla"]),
     ],
@@ -91,6 +112,25 @@ async def test_what_is_said_later_puts_a_fact_right(hex, texts, expected):
         await hex.hear(text)
 
     assert known(hex) == expected
+
+
+@pytest.mark.parametrize(
+    ("told", "remarks"),
+    [
+        ("I live in Leeds", ["why not Leeds", "Sadly, not Leeds", "Dave, not Leeds"]),
+        ("I live in Leeds", ["no Hex, not Leeds", "no, not Leeds, Hex", "not Leeds, mate"]),
+        ("I'm allergic to nuts", ["ugh not nuts", "sorry babe, not nuts", "oops, surely not nuts"]),
+        ("my sister is called Anna", ["my sister is not anna, dummy"]),
+        ("Ich wohne in Berlin", ["leider nicht Berlin"]),
+    ],
+)
+async def test_a_word_beside_not_is_no_correction_without_a_sign(hex, told, remarks):
+    await hex.hear(told)
+    (fact,) = known(hex)
+
+    for remark in remarks:
+        await hex.hear(remark)
+        assert known(hex) == [fact], remark
 
 
 async def test_what_was_told_under_a_wrong_name_goes_with_its_own_message(hex):

@@ -1,6 +1,7 @@
 """Tells a fact's value from the words around it: `Anna` in `has a sister named Anna`."""
 
 import re
+from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
 from hexflow.language.english.facts.occurrences import pattern_for
@@ -9,6 +10,8 @@ from hexflow.schemas.learned import Claim
 _WORD = re.compile(r"[^\s,/-]+")
 _LINKS = frozenset({"to", "in", "at", "on", "for", "with", "from", "near", "a", "an", "the"})
 _LONGEST_ENDING = 4
+_SHORTEST_NAME = 3
+_ALIKE = 0.8
 
 Said = TypeVar("Said", bound=Claim)
 
@@ -44,6 +47,14 @@ def wording_of(claim: Claim) -> Wording:
         first += 1
     start, end = said[first].start(), said[last].end()
     return Wording(text[:start], text[start:end], text[end:])
+
+
+def is_respelled(one: str, other: str) -> bool:
+    """Ana and Anna, as a transcript may have them, or Liz and Elizabeth."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < _SHORTEST_NAME or short == long:
+        return False
+    return short in long or SequenceMatcher(None, short, long).ratio() >= _ALIKE
 
 
 def told_of(detail: Said, slip: Claim, right: Claim) -> Said:
