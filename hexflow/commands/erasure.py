@@ -8,7 +8,7 @@ from hexflow.commands.context import Context
 from hexflow.commands.declaration import CONSOLE, Caller, Who, command
 from hexflow.commands.memory import person_called
 from hexflow.language.matching import whole_words
-from hexflow.memory.forgetting import ForgetPlan, plan_person, plan_words, stand_ins
+from hexflow.memory.forgetting import ForgetPlan, plan_person, plan_words
 from hexflow.schemas.control import Erasure
 from hexflow.schemas.talk import OWNER
 
@@ -39,14 +39,19 @@ async def plan_erasure(context: Context, /, text: str | None, user: str | None) 
     if user is not None and person is None:
         return {**described(ForgetPlan()), "preview": f"Nobody goes by {user}"}
     if text is None:
-        return described(await asyncio.to_thread(plan_person, store, person or ""))
-    return described(await asyncio.to_thread(plan_words, store, whole_words(text), of=person))
+        return offered(context, await asyncio.to_thread(plan_person, store, person or ""))
+    plan = await asyncio.to_thread(plan_words, store, whole_words(text), of=person)
+    return offered(context, plan)
 
 
 @command("erase", who=Who.OWNER_WITH_PIN, doors=CONSOLE)
 async def erase(context: Context, /, erasure: Erasure) -> Erased:
     """Carry out a plan, and wait until no file holds what it names."""
-    await context.hub.erase(erasure, *await asyncio.to_thread(stand_ins, context.store, erasure))
+    await context.hub.forgetter.carry_out_shown(erasure)
+    return await _scrubbed(context)
+
+
+async def _scrubbed(context: Context) -> Erased:
     await context.settle()
     await context.scrubbed()
     return {"unreached": list(await asyncio.to_thread(context.store.unreached_copies))}
@@ -54,9 +59,16 @@ async def erase(context: Context, /, erasure: Erasure) -> Erased:
 
 async def erase_and_report(context: Context, caller: Caller, plan: ForgetPlan) -> str:
     """Only the owner is told of paths."""
-    done = await erase(context, plan.erasure())
+    await context.hub.forgetter.carry_out(plan)
+    done = await _scrubbed(context)
     copies = done["unreached"] if caller.account == OWNER else []
     return "\n".join(["Gone.", *(f"Out of her reach, and may still hold it: {c}" for c in copies)])
+
+
+def offered(context: Context, plan: ForgetPlan) -> ErasurePlan:
+    """For a client to give to `erase`."""
+    context.hub.forgetter.note(plan)
+    return described(plan)
 
 
 def described(plan: ForgetPlan) -> ErasurePlan:

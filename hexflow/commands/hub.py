@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime, timedelta
 
 from hexflow.attachments.files import File, attached
+from hexflow.commands.forgetter import Forgetter
 from hexflow.commands.link_codes import LinkCodes
 from hexflow.errors import HexflowError, StorageError, UsageError
 from hexflow.home.settings import Settings
@@ -70,6 +71,7 @@ class Hub:
         self._attaching = asyncio.Lock()
         self.changing_chats = asyncio.Lock()
         """So that two requests at once begin one chat, or edit a message once."""
+        self.forgetter = Forgetter(store, self.erase, self.caught_up)
         self.link_codes = LinkCodes()
         self.calls: set[str] = set()
         """The conversations that have a voice chat open."""

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from hexflow.commands.context import Context
 from hexflow.commands.declaration import CONSOLE, Who, command
-from hexflow.commands.erasure import ErasurePlan, described
+from hexflow.commands.erasure import ErasurePlan, described, offered
 from hexflow.commands.own_memory import OwnMemory
 from hexflow.errors import UsageError
 from hexflow.memory import paging
@@ -139,11 +139,12 @@ async def plan_forgetting(context: Context, /, id: str, is_fact: bool) -> Erasur
     await context.settle()
     store = context.store
     if is_fact:
-        return described(await asyncio.to_thread(plan_fact, store, (await _fact(store, id))[1]))
+        _, fact = await _fact(store, id)
+        return offered(context, await asyncio.to_thread(plan_fact, store, fact))
     for summary in store.by_id(Summary, "summaries", [id]):
         return await asyncio.to_thread(_plan_summary, store, summary)
     plan = await asyncio.to_thread(plan_messages, store, [id])
-    return described(await asyncio.to_thread(with_echoes, store, plan))
+    return offered(context, await asyncio.to_thread(with_echoes, store, plan))
 
 
 def _plan_summary(store: Store, summary: Event[Summary]) -> ErasurePlan:

@@ -16,7 +16,6 @@ from hexflow.memory.forgetting import (
     plan_fact,
     plan_person,
     plan_words,
-    stand_ins,
     unreached_note,
 )
 from hexflow.schemas.control import command_event
@@ -51,8 +50,7 @@ class OwnMemory:
 
     async def forget(self, what: str) -> str:
         """It is planned afresh, since more may have been said while the question stood."""
-        erasure = (await self.plan(what)).erasure()
-        await self._hub.erase(erasure, *await asyncio.to_thread(stand_ins, self._store, erasure))
+        await self._hub.forgetter.carry_out(await self.plan(what))
         return "Gone." + await asyncio.to_thread(unreached_note, self._store, self._account)
 
     async def correct(self, tag: str, text: str) -> str:

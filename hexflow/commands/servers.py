@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from hexflow.commands.context import Context, catch_up
 from hexflow.commands.declaration import CHATS, Caller, Question, Who, command
-from hexflow.commands.erasure import ErasurePlan, described, erase_and_report
+from hexflow.commands.erasure import ErasurePlan, erase_and_report, offered
 from hexflow.errors import UsageError
 from hexflow.memory.forgetting import ForgetPlan
 from hexflow.memory.server_forgetting import plan_server
@@ -41,7 +41,7 @@ async def plan_server_erasure(context: Context, /, server: str) -> ErasurePlan:
     """Show what would go with a server."""
     await context.settle()
     plan = await asyncio.to_thread(_plan, context.store, server)
-    return {**described(plan), "summary": summary_of(plan)}
+    return {**offered(context, plan), "summary": summary_of(plan)}
 
 
 @command("erase_server", who=Who.OWNER, doors=CHATS)

@@ -1,7 +1,7 @@
 """Resolves what is to be forgotten into the ids that an erasure names."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import reduce
 from typing import Any
@@ -53,6 +53,8 @@ class ForgetPlan:
     """The pending reminders that it erases."""
     apart: Sequence[str] = ()
     """The marks that keep the authors apart from their namesakes."""
+    rechecks: Sequence[Callable[[], "ForgetPlan"]] = ()
+    """Each finds what she has written of it since, even once the rest is erased."""
 
     def erasure(self) -> Erasure:
         """Give it to the log together with its `stand_ins`."""
@@ -78,6 +80,10 @@ class ForgetPlan:
         """The messages and replies alone: what was learned from them stays."""
         erasure = ForgetPlan(self.messages, self.replies).erasure()
         return erasure.model_copy(update={"expired": True, "likenesses": tuple(self.apart)})
+
+    def written_since(self) -> Erasure:
+        found = (recheck() for recheck in self.rechecks)
+        return reduce(ForgetPlan.joined, found, ForgetPlan()).erasure()
 
     def outlived(self) -> set[str]:
         return {
@@ -211,6 +217,18 @@ def _tells(made: mind.Plan, split: FactSplit) -> bool:
 
 def with_echoes(store: Store, plan: ForgetPlan) -> ForgetPlan:
     """Add her replies that drew on what goes, or repeat a distinctive word from it alone."""
+    echoes = _echoes(store, plan) | {reply.id for reply in plan.replies}
+
+    def recheck() -> ForgetPlan:
+        late = store.by_id(Reply, "replies", _echoes(store, plan) - echoes)
+        # Fixed words, such as the "Gone." itself, are no echo.
+        return ForgetPlan(replies=[reply for reply in late if reply.data.trace.model])
+
+    replies, rechecks = store.by_id(Reply, "replies", echoes), (*plan.rechecks, recheck)
+    return _with_answers(store, replace(plan, replies=replies, rechecks=rechecks))
+
+
+def _echoes(store: Store, plan: ForgetPlan) -> set[str]:
     gone = {message.id for message in plan.messages}
     names = {each: store.her_name(each) for each in {m.data.character for m in plan.messages}}
     said = (without_name(m.data.text, names[m.data.character]) for m in plan.messages)
@@ -229,20 +247,25 @@ def with_echoes(store: Store, plan: ForgetPlan) -> ForgetPlan:
     facts = [fact.id for fact in plan.facts]
     seen = [description.id for description in descriptions(store, gone)]
     echoes += drawing_on(store, [*(gone - plan.outlived()), *seen, *facts, *plan.summaries])
-    replies = store.by_id(Reply, "replies", {*echoes, *(reply.id for reply in plan.replies)})
-    return _with_answers(store, replace(plan, replies=replies))
+    return set(echoes)
 
 
-def echoes_of_facts(store: Store, plan: ForgetPlan) -> list[Event[Reply]]:
+def echoes_of_facts(store: Store, plan: ForgetPlan) -> ForgetPlan:
     """Her later echoes of the messages that taught a fact.
 
     Among all the words of a long chat or a server, many would be taken for echoes.
     """
     sources = {cause for fact in plan.facts for cause in fact.caused_by}
     if not (teaching := [message for message in plan.messages if message.id in sources]):
-        return []
-    echoes = with_echoes(store, ForgetPlan(teaching, facts=plan.facts)).replies
-    return [reply for reply in echoes if reply.time >= teaching[0].time]
+        return ForgetPlan()
+    return echoes_from(store, ForgetPlan(teaching, facts=plan.facts))
+
+
+def echoes_from(store: Store, plan: ForgetPlan) -> ForgetPlan:
+    """A reply that came before the first of its messages is no echo of them."""
+    found, began = with_echoes(store, plan), plan.messages[0].time
+    replies = [reply for reply in found.replies if reply.time >= began]
+    return ForgetPlan(replies=replies, rechecks=found.rechecks)
 
 
 def _where_known(store: Store, messages: Sequence[Event[Message]]) -> set[str]:
@@ -275,8 +298,7 @@ def drawing_on(store: Store, memory_ids: Collection[str]) -> list[str]:
 def plan_words(store: Store, holds: Matcher, *, of: str | None = None) -> ForgetPlan:
     """All that holds some words; with `of`, only that person's, and her echoes of it."""
     accounts = None if of is None else store.people().accounts(of)
-    plans = (_plan_words(each, holds, accounts) for each in with_copies(store))
-    return reduce(ForgetPlan.joined, plans)
+    return as_one(_plan_words(each, holds, accounts) for each in with_copies(store))
 
 
 def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) -> ForgetPlan:
@@ -304,50 +326,52 @@ def _plan_words(store: Store, holds: Matcher, accounts: Collection[str] | None) 
         return list(dict.fromkeys([*found(table, holds, *fields, own=own), *corrected]))
 
     message_ids = [*holding("messages", "text", own=True), *attached_to(store, holds, accounts)]
-    replies = store.by_id(Reply, "replies", holding("replies", "text", "written"))
-    summaries = holding("summaries", "text")
-    held = "SELECT id, audience, account, words FROM {} WHERE words != ''"
-    texts = [
-        row
-        for table in ("mind", "actions", "plugin_events")
-        for row in store.rows(held.format(table))
-    ]
-    inner = [(id_, audience, account) for id_, audience, account, text in texts if holds(text)]
-    if accounts is not None:
-        message_ids += answers_given(store, accounts, holds)
-        # Elsewhere, the same words are her talk with someone else.
-        places = {message.key for message in store.by_id(Message, "messages", message_ids)}
+    message_ids += [] if accounts is None else answers_given(store, accounts, holds)
+    places = {message.key for message in store.by_id(Message, "messages", message_ids)}
+    taught = _assertions(store, "message_id", message_ids)
+    sources = {*message_ids, *facts, *(fact.id for fact in taught)}
 
-        def is_theirs(audience: str) -> bool:
-            return is_private(audience) and place_of(audience).id in accounts
+    def is_theirs(audience: str) -> bool:
+        """Elsewhere, the same words are her talk with someone else."""
+        return accounts is None or (is_private(audience) and place_of(audience).id in accounts)
 
-        taught = _assertions(store, "message_id", message_ids)
-        sources = {*message_ids, *facts, *(fact.id for fact in taught)}
+    def her_words() -> ForgetPlan:
         replies = [
             r
-            for r in replies
+            for r in store.by_id(Reply, "replies", holding("replies", "text", "written"))
             if r.key in places or is_theirs(r.data.audience) or _recalled(r, sources)
         ]
         summaries = [
             summary.id
-            for summary in store.by_id(Summary, "summaries", summaries)
+            for summary in store.by_id(Summary, "summaries", holding("summaries", "text"))
             if summary.key in places or is_theirs(summary.data.audience)
         ]
-        inner = [row for row in inner if is_theirs(row[1]) or row[2] in accounts]
-    plan = plan_messages(store, message_ids, replies=replies, facts=facts, summaries=summaries)
+        held = "SELECT id, audience, account, words FROM {} WHERE words != ''"
+        inner = [
+            id_
+            for table in ("mind", "actions", "plugin_events")
+            for id_, audience, account, text in store.rows(held.format(table))
+            if holds(text) and (is_theirs(audience) or account in (accounts or ()))
+        ]
+        return ForgetPlan(replies=replies, summaries=summaries, inner=inner)
+
+    hers = her_words()
+    plan = plan_messages(
+        store, message_ids, replies=hers.replies, facts=facts, summaries=hers.summaries
+    )
+    inner = list(hers.inner)
     if accounts is None or OWNER in accounts:
         sights = store.rows("SELECT id, words FROM perception WHERE words != ''")
-        inner += [row for row in sights if holds(row[1])]
+        inner += [id_ for id_, text in sights if holds(text)]
     named = [id_ for id_, text in titles_and_greetings(store, accounts) if holds(text)]
-    plan = replace(plan, inner=[row[0] for row in inner], commands=named)
+    plan = replace(plan, inner=inner, commands=named, rechecks=[her_words])
     return _with_answers(store, _keeping_other_facts(store, plan, holds))
 
 
 def plan_person(store: Store, person: str) -> ForgetPlan:
     """All that someone said, and her echoes of it."""
     accounts, is_young = store.people().accounts(person), Household(store).is_young(person)
-    plans = (_plan_person(each, accounts, is_young=is_young) for each in with_copies(store))
-    return reduce(ForgetPlan.joined, plans)
+    return as_one(_plan_person(each, accounts, is_young=is_young) for each in with_copies(store))
 
 
 def _plan_person(store: Store, accounts: Collection[str], *, is_young: bool) -> ForgetPlan:
@@ -387,8 +411,7 @@ def _plan_person(store: Store, accounts: Collection[str], *, is_young: bool) -> 
 
 def plan_character(store: Store, character: str) -> ForgetPlan:
     """All that she was told, said and thought, and others' replies that drew on it."""
-    plans = (_plan_character(each, character) for each in with_copies(store))
-    return reduce(ForgetPlan.joined, plans)
+    return as_one(_plan_character(each, character) for each in with_copies(store))
 
 
 def _plan_character(store: Store, character: str) -> ForgetPlan:
@@ -445,6 +468,12 @@ def plan_messages(
 def with_copies(store: Store) -> list[Store]:
     """Talk that a restore took back is in her backups alone."""
     return [store, *filter(None, [store.only_in_copies()])]
+
+
+def as_one(plans: Iterable[ForgetPlan]) -> ForgetPlan:
+    """The store's plan and its copies'. She writes nothing more in a copy."""
+    own, *copies = plans
+    return reduce(ForgetPlan.joined, (replace(each, rechecks=()) for each in copies), own)
 
 
 def _assertions(store: Store, column: str, among: Iterable[str]) -> list[Event[Assertion]]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import reduce
 
 from hexflow.home.database import AMONG, json_array
 from hexflow.memory.forgetting import (
     ForgetPlan,
+    as_one,
     content_terms,
     drawing_on,
     echoes_of_facts,
@@ -60,7 +60,7 @@ def plan_member(store: Store, server: str, account: str) -> ForgetPlan:
 def _plan(store: Store, server: str, account: str) -> tuple[ForgetPlan, set[str]]:
     stores = with_copies(store)
     places = {server, *(r for each in stores for r, its in rooms(each).items() if its == server)}
-    return reduce(ForgetPlan.joined, (_plan_in(each, places, account) for each in stores)), places
+    return as_one(_plan_in(each, places, account) for each in stores), places
 
 
 def _plan_in(store: Store, places: Collection[str], account: str) -> ForgetPlan:
@@ -76,17 +76,18 @@ def _plan_in(store: Store, places: Collection[str], account: str) -> ForgetPlan:
     entries = store.rows("SELECT id, audience FROM mind WHERE ?1 IN ('', account)", (account,))
     inner = [id_ for id_, audience in entries if place_of(audience).id in places]
     inner += [*there("actions"), *_closeness(store, plan, places)]
-    return plan.joined(ForgetPlan(replies=_echoes(store, plan, places), inner=inner))
+    return plan.joined(replace(_echoes(store, plan, places), inner=inner))
 
 
-def _echoes(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[Event[Reply]]:
+def _echoes(store: Store, plan: ForgetPlan, places: Collection[str]) -> ForgetPlan:
     """Elsewhere, as in direct messages, only a reply of hers that repeats what goes."""
     said = _said(plan)
     drew = drawing_on(store, [*(each.id for each in said), *plan.summaries])
-    found = store.by_id(Reply, "replies", drew)
-    found += echoes_of_facts(store, plan)
+    echoes = echoes_of_facts(store, plan)
+    found = [*store.by_id(Reply, "replies", drew), *echoes.replies]
     gone = content_terms(" ".join(each.data.text for each in said))
-    return [r for r in found if r.key in places or not gone.isdisjoint(content_terms(r.data.text))]
+    replies = [r for r in found if r.key in places or gone & content_terms(r.data.text)]
+    return replace(echoes, replies=replies)
 
 
 def _closeness(store: Store, plan: ForgetPlan, places: Collection[str]) -> list[str]:

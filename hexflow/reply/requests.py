@@ -40,6 +40,8 @@ class Done:
     words: str
     commands: Sequence[Event[Payload]] = ()
     offers_to_erase: tuple[str, ...] = ()
+    forgets: ForgetPlan | None = None
+    """The plan of an erasure among the commands."""
 
 
 def wait_for_mind(store: Store, nature: Callable[[], Nature], message: Event[Message]) -> bool:
@@ -153,7 +155,9 @@ class Requests:
             # The offer holds only ids, and so not which facts were to stay.
             found = plan_words(self._store, holds_keywords(asked), of=request.data.account)
             plan = replace(plan, facts=found.facts, spared=found.spared, quoting=found.quoting)
-        erasure = with_echoes(self._store, plan).erasure()
+            plan = replace(plan, rechecks=found.rechecks)
+        plan = with_echoes(self._store, plan)
+        erasure = plan.erasure()
         whole = erasure.model_copy(update={"ids": tuple(sorted({*ids, *erasure.ids}))})
         said, language = message.data, self._readings.of(message).reading.language
         note = (
@@ -162,4 +166,5 @@ class Requests:
         return Done(
             line(language, "replies", "gone") + note,
             [message.causes(whole), *stand_ins(self._store, whole)],
+            forgets=plan,
         )

@@ -1,8 +1,10 @@
 """What the stages of a reply have to work with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hexflow.log.interface import Log
+from hexflow.memory.forgetting import ForgetPlan
 from hexflow.memory.readings import Readings
 from hexflow.memory.store import Store
 from hexflow.models.llm import Llm
@@ -17,6 +19,8 @@ class Services:
     llm: Llm
     prompter: Prompter
     outage: Outage
+    follow_erasure: Callable[[ForgetPlan], None]
+    """Takes what she writes of it in other conversations before the erasure reaches them."""
     preparing: Seats = field(default_factory=lambda: Seats(2))
     """Held while a prompt is drafted, so that a crowd leaves threads for taking messages in."""
     has_untagged_reasoning: dict[str, bool | None] = field(default_factory=dict)

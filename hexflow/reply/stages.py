@@ -69,6 +69,8 @@ async def carry_out_request(call: Call, services: Services) -> Answer | None:
     words = kid_mode.tidied(done.words, call.language) if call.for_child else done.words
     call.output.speak(Speech(words, words, ()))
     call.output.offers_to_erase = done.offers_to_erase
+    if done.forgets:
+        services.follow_erasure(done.forgets)
     return Answer((*done.commands, reply_of(call, "answered")), call.window)
 
 

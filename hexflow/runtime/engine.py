@@ -114,7 +114,9 @@ class Engine:
         persona, hooks = self.characters.persona, tuple(each.reply for each in self.extensions)
         nature = self.inner.nature
         prompter = Prompter(store, log, self.recall, self.readings, persona, nature, hooks)
-        self.answerer: Answerer = Answerer(Services(self.llm, prompter, Outage(say)))
+        follow = self.hub.forgetter.follow
+        services = Services(self.llm, prompter, Outage(say), lambda plan: self.spawn(follow(plan)))
+        self.answerer: Answerer = Answerer(services)
         self.prefill = Prefill(self.llm, prompter, self.answerer)
 
         self.flows: Flows = Flows(self)

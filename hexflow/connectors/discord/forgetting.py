@@ -70,7 +70,7 @@ class _Eraser:
     async def _erase(self, press: discord.Interaction, user_id: int) -> str:
         """It is planned afresh, since more may have been said while the question stood."""
         moderator, plan = await self._plan(press, user_id)
-        if not (erasure := plan.erasure()).ids:
+        if not plan.erasure().ids:
             return NOTHING.format(user_id=user_id)
         done = ModeratorAction(
             by=account_of(moderator.id),
@@ -79,7 +79,8 @@ class _Eraser:
             detail=plan.summary(),
         )
         self._drop_passing_talk(moderator.guild.id, user_id)
-        await self._hub.erase(erasure, self._session.rulebook.entry(moderator.guild.id, done))
+        entry = self._session.rulebook.entry(moderator.guild.id, done)
+        await self._hub.forgetter.carry_out(plan, entry)
         gone = {message.id for message in plan.messages}
         for channel_id in filter(None, {channel_of(message.key) for message in plan.messages}):
             self._session.delivery.to(channel_id).abandon(gone, are_deleted=True)

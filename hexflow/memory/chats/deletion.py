@@ -7,9 +7,9 @@ from hexflow.memory.chats.listing import Chat
 from hexflow.memory.forgetting import (
     ForgetPlan,
     drawing_on,
+    echoes_from,
     echoes_of_facts,
     plan_messages,
-    with_echoes,
 )
 from hexflow.memory.store import Store
 from hexflow.schemas.event import Event
@@ -17,10 +17,9 @@ from hexflow.schemas.talk import Message, Reply
 
 
 def plan_message(store: Store, message: Event[Message]) -> ForgetPlan:
-    """The message and what came of it. A reply that came before it is no echo of it."""
+    """The message and what came of it."""
     own = plan_messages(store, [message.id])
-    echoes = [reply for reply in with_echoes(store, own).replies if reply.time >= message.time]
-    return own.joined(ForgetPlan(replies=echoes))
+    return own.joined(echoes_from(store, own)) if own.messages else own
 
 
 def plan_chat(store: Store, chat: Chat) -> ForgetPlan:
@@ -34,7 +33,7 @@ def plan_chat(store: Store, chat: Chat) -> ForgetPlan:
     said = {*ids("replies"), *drawing_on(store, [*messages, *facts, *summaries])}
     replies = store.by_id(Reply, "replies", said)
     plan = plan_messages(store, messages, replies=replies, facts=facts, summaries=summaries)
-    plan = plan.joined(ForgetPlan(replies=echoes_of_facts(store, plan)))
+    plan = plan.joined(echoes_of_facts(store, plan))
     inner = [*ids("actions"), *(ids("mind", "audience") if chat.place.is_story else ())]
     # A main chat's id is also its person's audience, and may be the key of their settings.
     query = (
