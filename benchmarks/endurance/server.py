@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 from benchmarks.endurance.ledger import Entry, secrets_in
 from benchmarks.endurance.people import CHANNELS, PEOPLE, ROOMS, Lines
@@ -112,18 +113,21 @@ class Server:
         return entry
 
     def _await_replies(self, entries):
-        def fetched(entry):
-            answer = self._engine.request("GET", f"/api/messages/{entry.id}/reply")
-            return answer.json() if answer.is_success else time.sleep(0.1)
-
         def is_shown(reply):
             channel = self._discord.channels[int(reply["conversation"].removeprefix("discord:"))]
             return any(m["content"] == reply["text"] for m in channel[-10 * self._per_round :])
 
+        def has_come(entry):
+            answer = self._engine.request("GET", f"/api/messages/{entry.id}/reply")
+            entry.reply = answer.json() if answer.is_success else None
+            if answer.status_code == HTTPStatus.GONE:
+                self._ledger.done["Replies erased as they were written"] += 1
+                return True
+            reply = entry.reply and entry.reply["data"]
+            return (reply and (not _is_posted(reply) or is_shown(reply))) or time.sleep(0.1)
+
         for entry in entries:
-            entry.reply = eventually(lambda entry=entry: fetched(entry), PATIENCE)
-        for reply in filter(_is_posted, (entry.reply["data"] for entry in entries)):
-            eventually(lambda reply=reply: is_shown(reply), PATIENCE)
+            eventually(lambda entry=entry: has_come(entry), PATIENCE)
 
     def _consent(self, person):
         asked = self._discord.command(

@@ -1,5 +1,6 @@
 """The routes for health, messages and recall, and what all routes share."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from datetime import datetime
 from typing import Annotated, Any
@@ -136,6 +137,8 @@ def create_app(
     async def get_reply(message_id: str) -> dict[str, Any]:
         reply = await hub.reply_to(message_id)
         if reply is None:
+            if await asyncio.to_thread(hub.store.has_lost_answer, message_id):
+                raise HTTPException(410, "That message, or her reply to it, was erased.")
             raise HTTPException(404, "No reply names that message yet.")
         return reply.as_dict()
 

@@ -230,6 +230,14 @@ class Store:
         marks = {undone_mark(id_): id_ for id_ in message_ids}
         return {marks[mark] for mark in self.erased_among(marks)}
 
+    def has_lost_answer(self, message_id: str) -> bool:
+        """Whether the message, or her reply to it, was erased. No reply is then owed."""
+        query = (
+            "SELECT 1 FROM erased WHERE id = ?1 UNION ALL SELECT 1 FROM answers "
+            "WHERE message_id = ?1 AND NOT EXISTS (SELECT 1 FROM replies WHERE id = reply_id)"
+        )
+        return bool(self.rows(query, (message_id,)))
+
     def erased_count(self) -> int:
         return int(self.rows("SELECT count(*) FROM erased")[0][0])
 

@@ -59,6 +59,17 @@ async def test_of_several_at_once_only_the_one_that_is_kept_is_acknowledged(hex,
     assert [each.status_code for each in answers] == [202 if t == kept else 409 for t in sent]
 
 
+@pytest.mark.parametrize("topic", ["messages", "replies"])
+async def test_whoever_polls_for_an_erased_reply_is_told_to_stop(hex, http, topic):
+    path = f"/api/messages/{(await hex.ask('Hi')).caused_by[0]}/reply"
+    unanswered = f"/api/messages/{(await hex.hear('Hm')).id}/reply"
+    assert (await http.get(path)).status_code == 200
+
+    await hex.engine.hub.erase(Erasure(ids=(hex.events(topic)[0].id,)))
+
+    assert [(await http.get(each)).status_code for each in (path, unanswered)] == [410, 404]
+
+
 async def test_the_id_of_an_erased_message_is_not_acknowledged(hex, http):
     await hex.engine.hub.erase(Erasure(ids=((await post(http)).json()["id"],)))
 
