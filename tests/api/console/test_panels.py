@@ -135,6 +135,7 @@ async def test_the_owner_goes_through_every_page(served, page):
     await button("Approve").click()
     await button("Switch off").click()
     await sees("shout is off.")
+    await button("Switch on").wait_for()
     assert not installer.catalog.snapshot.skills["shout"].is_on
     second = await asyncio.to_thread(installer.propose, "shout", SKILL)
     await served.call("skill_approve", name="shout", hash=second.hash)
