@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import httpx
 
 from hexflow.features.analytics.flink.environment import flink_python
+from tests.ports import free_port
 
 _ADDRESSES = (
     *("rest.address", "rest.bind-address", "jobmanager.rpc.address", "jobmanager.bind-host"),
@@ -26,8 +26,7 @@ def rest(master, path):
 def standalone_cluster(folder, task_managers=2):
     """Gives its REST address. Each task manager has one slot, and the logs are in the folder."""
     (home,) = flink_python(print).parents[1].glob("lib/*/site-packages/pyflink")
-    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
-        port, rpc = a.getsockname()[1], b.getsockname()[1]
+    port, rpc = free_port(), free_port()
     shutil.copytree(home / "conf", folder)
     settings = dict.fromkeys(_ADDRESSES, "127.0.0.1") | {
         "rest.port": port,

@@ -22,6 +22,7 @@ from hexflow.home.settings import KafkaSettings
 from hexflow.log.kafka.cluster import Cluster
 from tests.fakes.relay import Relay
 from tests.harness import eventually
+from tests.ports import free_port
 
 LAUNCHER = [sys.executable, str(Path(__file__).parents[1] / "infra/kafka/broker.py")]
 _QUICK = {
@@ -32,11 +33,6 @@ _QUICK = {
     "log.cleaner.min.cleanable.ratio": 1,
     "log.segment.delete.delay.ms": 0,
 }
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 class Broker:

@@ -9,7 +9,8 @@ import pytest
 import yaml
 from kafka.admin import ConfigResource
 
-from tests.broker import LAUNCHER, free_port
+from tests.broker import LAUNCHER
+from tests.ports import free_port
 
 
 def refusal(*arguments, **environment):
@@ -42,6 +43,13 @@ def test_it_listens_on_loopback_alone(broker):
 
     hosts = {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
     assert {host.removeprefix("::ffff:") for host in hosts} == {"127.0.0.1"}
+
+
+def test_it_listens_on_no_port_that_the_system_could_hand_to_another(broker):
+    sockets = psutil.Process(broker.process.pid).net_connections()
+
+    ports = [each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN]
+    assert max(ports) < 32_768
 
 
 def test_the_compose_file_has_the_settings_that_the_broker_is_tested_with(broker):

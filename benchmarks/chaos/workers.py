@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import httpx
 
-from tests.broker import free_port
 from tests.fakes.llm_server import Pause, ScriptedLlm
 from tests.harness import COMMAND, TOKEN, eventually
+from tests.ports import free_port
 
 MODEL_SECONDS = 0.3
 _replies = itertools.count()

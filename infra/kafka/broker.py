@@ -7,6 +7,7 @@ import argparse
 import base64
 import fcntl
 import os
+import random
 import re
 import shutil
 import socket
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,6 +23,8 @@ VERSION = "4.1.1"
 OLDEST_JAVA = 17
 # Without the optimising compiler it starts in half the time. JDK_JAVA_OPTIONS adds to these.
 JAVA_OPTIONS = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
+# Java binds seconds after a port is chosen, so it is one that the system hands to nobody meanwhile.
+_CONTROLLER_PORTS = range(10_000, 20_000)
 
 # What compose.yaml also sets.
 _USUAL = {
@@ -88,8 +92,8 @@ def run(port: int, data: Path, overrides: dict[str, str], name: str) -> NoReturn
         taken = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         sys.exit(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another.")
-    with taken, socket.create_server(("127.0.0.1", 0)) as free:
-        controller = f"127.0.0.1:{free.getsockname()[1]}"
+    with taken:
+        controller = f"127.0.0.1:{_controller_port()}"
     own = {
         "log.dirs": str(data / "topics"),
         "controller.quorum.voters": f"1@{controller}",
@@ -106,6 +110,13 @@ def run(port: int, data: Path, overrides: dict[str, str], name: str) -> NoReturn
         _check([*java, *tool], f"Kafka could not prepare {data}")
     print(f"Starting Apache Kafka {VERSION} on 127.0.0.1:{port}. Ctrl-C ends it.", flush=True)
     os.execv(java[0], [*java, "kafka.Kafka", str(file)])
+
+
+def _controller_port() -> int:
+    for port in random.sample(_CONTROLLER_PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    sys.exit("No port is free for Kafka's controller.")
 
 
 def find_java() -> str:

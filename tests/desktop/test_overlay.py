@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import shutil
-import socket
 
 import pytest
 from PIL import ImageGrab
@@ -14,6 +13,7 @@ from hexflow.desktop.window import ABOVE
 from hexflow.runtime.serving import serving
 from tests.display import until
 from tests.harness import TOKEN
+from tests.ports import free_port
 
 UNDER, BODY, PAPER, LIVE = (255, 255, 0), (0, 0, 255), (253, 250, 242), (179, 38, 30)
 # It stands in for her page: a square of known place and colour, which tells when it rests.
@@ -74,8 +74,7 @@ async def test_she_lives_over_another_window(desk, home, hex, llm, tmp_path, mon
     fetched, serve = [], pages._served
     monkeypatch.setattr(pages, "STATIC", static)
     monkeypatch.setattr(pages, "_served", lambda n, r: fetched.append(n) or serve(n, r))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     await hex.restart(api={"port": port, "token": TOKEN})
     home.env["HEXFLOW_DESKTOP_TOKEN"] = TOKEN
     y = 50 + ABOVE + 150

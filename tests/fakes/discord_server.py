@@ -21,6 +21,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from tests.fakes.discord_limits import Limits
+from tests.ports import free_port
 
 Body = dict[str, Any]
 
@@ -68,7 +69,7 @@ class Fault:
 
 class DiscordServer:
     def __init__(self) -> None:
-        self.port = 0
+        self.port = free_port()
         self.token = TOKEN
         self.message_content = True
         self.team_owner: int | None = None
@@ -257,7 +258,6 @@ class DiscordServer:
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
-        self.port = self._runner.addresses[0][1]
 
     async def _file(self, http: web.Request) -> web.Response:
         content = self.files[http.match_info["number"]]

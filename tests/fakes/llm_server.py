@@ -18,6 +18,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from tests.ports import free_port
+
 Body = dict[str, Any]
 _BESIDE_CONTENT = {"tool_calls", "reasoning", "reasoning_content"}
 
@@ -89,7 +91,7 @@ class ScriptedLlm:
         """The path and headers of every request."""
         self.disconnects = 0
         """How many clients left before their answer ended."""
-        self.port = 0
+        self.port = free_port()
         self._steps: deque[Step] = deque()
         self._changed = threading.Condition()
         self._server: _Server | None = None
@@ -110,7 +112,6 @@ class ScriptedLlm:
 
     def start(self) -> None:
         self._server = _Server(self)
-        self.port = self._server.server_address[1]
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def stop(self) -> None:

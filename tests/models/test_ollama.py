@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import time
 from contextlib import suppress
@@ -13,6 +12,7 @@ import pytest
 
 from hexflow.models.answers import json_in
 from hexflow.models.llm import ModelInfo, ModelRefused
+from tests.ports import free_port
 
 pytestmark = pytest.mark.skipif(not shutil.which("ollama"), reason="ollama is not installed")
 QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
@@ -26,8 +26,7 @@ THINKING = """{{- range .Messages }}<|im_start|>{{ .Role }}
 @pytest.fixture(scope="module")
 def ollama(tmp_path_factory, smallest_model):
     home = tmp_path_factory.mktemp("ollama")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        host = f"127.0.0.1:{free.getsockname()[1]}"
+    host = f"127.0.0.1:{free_port()}"
     environment = {k: v for k, v in os.environ.items() if not k.startswith("OLLAMA_")} | {
         "HOME": str(home),
         "OLLAMA_HOST": host,
