@@ -6,6 +6,8 @@ export function useMedia(query: string): boolean {
     const media = matchMedia(query);
     const note = () => setMatches(media.matches);
     media.addEventListener("change", note);
+    // It may have changed since the first render.
+    note();
     return () => media.removeEventListener("change", note);
   }, [query]);
   return matches;

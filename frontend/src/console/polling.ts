@@ -27,6 +27,7 @@ export function useIsSeen(): boolean {
   useEffect(() => {
     const note = () => setIsSeen(!document.hidden);
     document.addEventListener("visibilitychange", note);
+    note();
     return () => document.removeEventListener("visibilitychange", note);
   }, []);
   return isSeen;
