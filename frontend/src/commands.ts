@@ -935,6 +935,7 @@ export interface TalkOpening {
   name: string;
   owed: Array<string>;
   pending: Array<LogEvent>;
+  erased: number;
 }
 
 export interface TalkPage {

@@ -62,6 +62,8 @@ class TalkOpening(TalkPage):
     """The messages that she has yet to answer, or to answer again."""
     pending: list[LogEvent]
     """How far each of those replies has come, or why it is held up."""
+    erased: int
+    """It grows with each erasure, so a screen knows when to drop what it has quoted."""
 
 
 @command("chat_feed", who=Who.ANYONE, doors=BUTTONS)
@@ -235,6 +237,7 @@ def _opening_with(context: Context, chat: Chat, unasked: list[Event[Reply]]) -> 
         "name": about["character"],
         "owed": owed,
         "pending": list(map(log_event, pending)),
+        "erased": context.store.erased_count(),
     }
 
 

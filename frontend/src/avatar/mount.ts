@@ -107,12 +107,10 @@ export function mountAvatar(
   function cue(given: Cue): void {
     if (!isRunning()) catchUp(false);
     actor.cue(given);
-    if (given.type === "senses") element.dataset.senses = given.live.join(" ");
     if (given.type === "model" && given.version !== version) {
       version = given.version;
       loading = loading.then(dress);
     }
-    element.dispatchEvent(new CustomEvent("avatar-cue", { detail: given }));
   }
 
   function connect(): WebSocket | undefined {

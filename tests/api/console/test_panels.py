@@ -155,8 +155,8 @@ async def test_the_owner_goes_through_every_page(served, page):
     await sees("is her body now.")
     assert files.model()[0] != goblin
     page.once("dialog", lambda dialog: dialog.accept())
-    await button("Go back to the goblin").click()
-    await sees("She is the goblin again.")
+    await button("Remove the uploaded body").click()
+    await sees("The uploaded body is removed.")
     assert files.model()[0] == goblin
 
     await page.get_by_label("Your name").fill("Sam")
@@ -187,6 +187,9 @@ async def test_the_owner_goes_through_every_page(served, page):
     await button("Save profile").click()
     await page.get_by_label("Owner's PIN", exact=True).fill("43.1")
     await page.keyboard.press("Enter")
+    await button("Remove Mia").click()
+    assert [each["name"] for each in await served.call("household")] == ["Mia"]
+    page.once("dialog", lambda dialog: dialog.accept())
     await button("Remove Mia").click()
     await sees("Mia has no profile")
     assert await page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")

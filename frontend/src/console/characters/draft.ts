@@ -6,9 +6,13 @@ export interface Draft {
   basedOn: string;
 }
 
+const keyOf = (character: string) => `persona-draft/${character}`;
+
+export const dropDraft = (character: string) => sessionStorage.removeItem(keyOf(character));
+
 /** It outlasts a reload and a visit to another page, in this tab alone. */
 export function useDraft(character: string) {
-  const key = `persona-draft/${character}`;
+  const key = keyOf(character);
   const [draft, setDraft] = useState<Draft | null>(() =>
     JSON.parse(sessionStorage.getItem(key) ?? "null"),
   );

@@ -1,9 +1,11 @@
 import { useRef, useState } from "preact/hooks";
 import type { Character } from "../../commands";
+import { dropDrafts } from "../chat/composer/draft";
 import { Portrait } from "../chat/portrait";
 import { useActing } from "../panels/acting";
 import { Card, Entries } from "../panels/parts";
 import { editorOf, mainChatOf } from "./address";
+import { dropDraft } from "./draft";
 
 const FEW = 8;
 
@@ -19,6 +21,13 @@ export function CharacterList({ of, changed }: { of: Character[]; changed: () =>
     const names = shares ? sharing.filter((other) => other !== name) : [...sharing, name];
     const said = `${name} recalls what the others with this mark were told, and they what ${name} was.`;
     act("character_share", { names }, shares ? `${name} shares nothing.` : said);
+  }
+
+  async function remove({ id, name }: Character) {
+    if (!(await act("character_remove", { name }, String, "Working…"))) return;
+    dropDraft(id);
+    dropDrafts((chat) => chat.split(/[/:]/)[1] === id);
+    refocus(true);
   }
 
   return (
@@ -84,9 +93,7 @@ export function CharacterList({ of, changed }: { of: Character[]; changed: () =>
                     type="button"
                     class="danger"
                     aria-label={`Remove ${name}`}
-                    onClick={() =>
-                      act("character_remove", { name }, String, "Working…").then(refocus)
-                    }
+                    onClick={() => remove(her)}
                   >
                     Remove
                   </button>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { asBase64 } from "../files";
 import { FileDrop } from "../panels/drop";
 import { size } from "../panels/parts";
 
@@ -19,16 +20,6 @@ interface Line {
   mayForce?: File;
 }
 
-function asBase64(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    if (file.size > MOST_BYTES) throw new Error(`It is larger than ${size(MOST_BYTES)}.`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^data:.*?(,|$)/, ""));
-    reader.onerror = () => reject(new Error("It cannot be read."));
-    reader.readAsDataURL(file.slice());
-  });
-}
-
 /** Sends each file in turn. `send` gives what was done, and then any remarks. */
 export function Uploads(props: {
   label: string;
@@ -40,6 +31,7 @@ export function Uploads(props: {
     for (const file of files) {
       setLines([...said, { text: `Reading ${file.name}…`, kind: "quiet" }]);
       try {
+        if (file.size > MOST_BYTES) throw new Error(`It is larger than ${size(MOST_BYTES)}.`);
         const told = await props.send({
           content: await asBase64(file),
           filename: file.name,

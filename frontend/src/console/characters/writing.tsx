@@ -59,8 +59,10 @@ export function Writing(props: { of: Character; file: PersonaVersions; changed: 
           spellcheck={false}
           autocapitalize="off"
           value={text}
-          onInput={(event) =>
-            keep({ text: event.currentTarget.value, basedOn: draft?.basedOn ?? file.digest })
+          onInput={({ currentTarget: { value } }) =>
+            keep(
+              value === file.text ? null : { text: value, basedOn: draft?.basedOn ?? file.digest },
+            )
           }
           onKeyDown={(event) => {
             if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;

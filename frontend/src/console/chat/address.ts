@@ -32,7 +32,7 @@ export function useAddressed(rest: string): string | null {
   return chat;
 }
 
-function decoded(rest: string): string {
+export function decoded(rest: string): string {
   try {
     return decodeURI(rest);
   } catch {

@@ -20,7 +20,10 @@ export function useAvatar(character?: string): { isShown: boolean; menuItem: Men
   }
   const menuItem =
     bodies.get(character) === false
-      ? { label: "Add an avatar", act: () => location.assign("#/settings") }
+      ? {
+          label: "Add an avatar",
+          act: () => location.assign(`#/settings/${encodeURI(character ?? "")}`),
+        }
       : { label: isWanted ? "Hide avatar" : "Show avatar", act: toggle };
   return { isShown: isWanted && bodies.get(character) === true, menuItem };
 }

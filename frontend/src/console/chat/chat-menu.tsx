@@ -1,9 +1,10 @@
 import type { ChatInfo } from "../../commands";
 import { ask, type Given } from "../../engine";
+import { save } from "../files";
 import { Menu, type MenuItem } from "../menu";
 import { leaveChat } from "./address";
+import { dropDrafts } from "./composer/draft";
 import { useRequests } from "./requests";
-import { save } from "./save";
 
 const FORMATS = { markdown: "as Markdown", json: "as JSON", sillytavern: "for SillyTavern" };
 
@@ -37,6 +38,7 @@ export function ChatMenu(props: {
   async function remove() {
     const done = await agreeing<string>((agreed) => ask("chat_delete", { chat, agreed }));
     if (done) tell(done);
+    if (done && !props.chat.main) dropDrafts((each) => each === chat);
     if (done && props.isOpen && !props.chat.main) leaveChat();
     props.changed();
   }

@@ -27,7 +27,9 @@ export function Conversation(props: {
   const turns = useMemo(() => turnsOf(talk), [talk]);
   const scrolling = useScrolling(turns[0]?.key);
   const box = useRef<HTMLTextAreaElement>(null);
-  const [answer, setAnswer] = useState("");
+  // An answer may quote what is erased later, so it is shown only until the next erasure.
+  const [answered, setAnswered] = useState<{ text: string; erased?: number }>();
+  const answer = (answered?.erased ?? talk.erased) === talk.erased && answered?.text;
   const [editing, setEditing] = useState("");
   const actions = chatActions(talk, requests, {
     edit: setEditing,
@@ -36,7 +38,7 @@ export function Conversation(props: {
 
   /** Says whether it went as a message. A slash command gives an answer, or first a question. */
   async function send({ id, text }: Draft, files: File[]) {
-    setAnswer("");
+    setAnswered(undefined);
     scrolling.toEnd();
     const given = {
       id,
@@ -44,10 +46,13 @@ export function Conversation(props: {
       chat: talk.chat.id,
       attachments: await Promise.all(files.map(uploadOf)),
     };
-    const result = await requests.agreeing<boolean | string>((agreed) =>
-      ask("chat_send", { ...given, agreed }),
-    );
-    if (typeof result === "string") setAnswer(result);
+    let erased: number | undefined;
+    const result = await requests.agreeing<boolean | string>((agreed) => {
+      // What was agreed to may itself be an erasure, and its answer quotes nothing.
+      erased = agreed ? undefined : talk.erased;
+      return ask("chat_send", { ...given, agreed });
+    });
+    if (typeof result === "string") setAnswered({ text: result, erased });
     return typeof result === "boolean";
   }
 
@@ -81,7 +86,7 @@ export function Conversation(props: {
           <Answer
             text={answer}
             dismiss={() => {
-              setAnswer("");
+              setAnswered(undefined);
               actions.refocus();
             }}
           />

@@ -1,24 +1,33 @@
-import { useEffect, useState } from "preact/hooks";
-import { ask, Refused, stream } from "../../engine";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ask, type Item, Refused, stream } from "../../engine";
 import { useIsSeen } from "../polling";
 import { noteOpened } from "./address";
 import { after, type Line, type Talk } from "./talk";
 
 const RETRY_MILLISECONDS = 2000;
 
+/** How far back a chat has been read. */
+interface Reach {
+  chat: string;
+  /** Null once it has been read to its beginning. */
+  next: Talk["next"];
+}
+
 /** A chat as it goes on. A hidden page lets go, so nothing unseen counts as delivered. */
 export function useTalk(chat: string | null) {
   const [talk, setTalk] = useState<Talk>();
   const [trouble, setTrouble] = useState("");
   const isSeen = useIsSeen();
+  const furthest = useRef<Reach>(undefined);
   useEffect(() => {
     const stop = new AbortController();
     let hasOpened = false;
     async function follow() {
       hasOpened = false;
       for await (const given of stream("chat_feed", { chat }, stop.signal)) {
+        let item = given as Line | Talk;
+        if ("events" in item) item = await asFarBack(item, furthest.current);
         if (stop.signal.aborted) return;
-        const item = given as Line | Talk;
         setTrouble("");
         setTalk((last) => ("events" in item ? item : last && after(last, item)));
         if ("events" in item) noteOpened(chat, item.chat.id);
@@ -47,13 +56,31 @@ export function useTalk(chat: string | null) {
   async function earlier() {
     if (!talk?.next) return;
     const [page] = await ask("chat_page", { chat: talk.chat.id, before: talk.next });
-    setTalk((last) => {
-      if (!page || last?.next !== talk.next) return last;
-      const known = new Set(last.events.map(({ id }) => id));
-      const older = page.events.filter(({ id }) => !known.has(id)) as Line[];
-      const counting = [...page.counting.filter((id) => !known.has(id)), ...last.counting];
-      return { ...last, events: [...older, ...last.events], counting, next: page.next };
-    });
+    if (!page) return;
+    furthest.current = { chat: talk.chat.id, next: page.next };
+    setTalk((last) => (last && last.next === talk.next ? withEarlier(last, page) : last));
   }
   return { talk, trouble, earlier };
+}
+
+/** A chat that is opened anew keeps the earlier pages that someone is reading or editing. */
+async function asFarBack(opening: Talk, reach?: Reach): Promise<Talk> {
+  let talk = opening;
+  while (
+    talk.next &&
+    reach?.chat === talk.chat.id &&
+    talk.next[0] > (reach.next?.[0] ?? -Infinity)
+  ) {
+    const [page] = await ask("chat_page", { chat: talk.chat.id, before: talk.next });
+    if (!page) break;
+    talk = withEarlier(talk, page);
+  }
+  return talk;
+}
+
+function withEarlier(talk: Talk, page: Item<"chat_page">): Talk {
+  const known = new Set(talk.events.map(({ id }) => id));
+  const older = page.events.filter(({ id }) => !known.has(id)) as Line[];
+  const counting = [...page.counting.filter((id) => !known.has(id)), ...talk.counting];
+  return { ...talk, events: [...older, ...talk.events], counting, next: page.next };
 }

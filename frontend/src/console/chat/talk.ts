@@ -112,6 +112,7 @@ export function turnsOf(talk: Talk): Turn[] {
   const counting = new Set(talk.counting);
   let unanswered = talk.owed;
   for (const line of talk.events) {
+    // 0.1.0 stored a corrected fact as a message.
     if (line.data.source === "correction") continue;
     if (line.type === "message") {
       turns.set(line.id, { key: line.id, message: line });

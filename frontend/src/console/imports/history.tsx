@@ -1,13 +1,12 @@
 import type { Item } from "../../engine";
 import { type Loaded, Shown, useAsk } from "../loading";
 import { useActing } from "../panels/acting";
-import { Card, Entries, when } from "../panels/parts";
+import { Card, day, Entries, when } from "../panels/parts";
 
 type Import = Item<"imports">;
 
 const some = (count: number, thing: string) =>
   `${count.toLocaleString()} ${thing}${count === 1 ? "" : "s"}`;
-const day = (time: string) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
 
 function extent({ messages, conversations, since, until, people, people_count, linked }: Import) {
   const parts = [`${some(messages, "message")} in ${some(conversations, "conversation")}`];

@@ -30,6 +30,7 @@ function Dialog(props: {
       class="card memory-dialog"
       ref={dialog}
       aria-label={props.title}
+      onCancel={(event) => isBusy && event.preventDefault()}
       onClose={() => props.closed("")}
     >
       <form onSubmit={submit}>

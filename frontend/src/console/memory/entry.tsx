@@ -2,10 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { MemoryEntry } from "../../commands";
 import { Shown, useAsk } from "../loading";
-import { when } from "../panels/parts";
-
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const day = (time: string) => DAY.format(new Date(time));
+import { day, when } from "../panels/parts";
 
 /** Each character's name, by her id. */
 type Names = Map<string, string>;

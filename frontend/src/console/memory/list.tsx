@@ -18,6 +18,8 @@ export function List<N extends Lister>(props: {
   const [cursors, setCursors] = useState<unknown[]>([]);
   const [dialog, setDialog] = useState<ComponentChildren>();
   const [note, setNote] = useState({ text: "", isProblem: false });
+  // What an entry has unfolded may hold the words that were just forgotten.
+  const [changes, setChanges] = useState(0);
   const top = useRef<HTMLParagraphElement>(null);
   const given = { ...props.given, before: cursors.at(-1) } as Given<N>;
   const loaded = useAsk<Lister>(props.name, given);
@@ -28,6 +30,7 @@ export function List<N extends Lister>(props: {
     setDialog(undefined);
     if (!text) return;
     setNote({ text, isProblem: false });
+    setChanges(changes + 1);
     loaded.reload();
     // The button that had the focus is gone with its entry.
     setTimeout(() => top.current?.focus());
@@ -57,7 +60,7 @@ export function List<N extends Lister>(props: {
       </p>
       <Shown of={{ ...loaded, items: page?.entries }} empty={props.empty}>
         {(entries) => (
-          <ol class={props.name === "fact_page" ? "memory-timeline" : ""}>
+          <ol key={changes} class={props.name === "fact_page" ? "memory-timeline" : ""}>
             {entries.map((entry) => (
               <Entry key={entry.id} of={entry} names={names}>
                 {entry.kind === "message" && (

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { ask } from "../../engine";
+import { save } from "../files";
 
 const FILE = "hexflow-report.html";
-const KEPT_MILLISECONDS = 60_000;
 
 /** A download, since a tab opened from here would inherit a policy that bars the report's script. */
 export function Report() {
@@ -12,9 +12,7 @@ export function Report() {
     if (isBusy) return;
     setSaid({ text: "Making the report…", kind: "quiet" });
     try {
-      const href = URL.createObjectURL(new Blob(await ask("report", {}), { type: "text/html" }));
-      Object.assign(document.createElement("a"), { href, download: FILE }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEPT_MILLISECONDS);
+      save(FILE, new Blob(await ask("report", {}), { type: "text/html" }));
       const text = `Open ${FILE} from your downloads. It holds names and a few quotations, unencrypted.`;
       setSaid({ text, kind: "good" });
     } catch (error) {

@@ -4,6 +4,7 @@ import "./panels.css";
 
 export const when = (time: string | number) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const day = (time: string) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
 export const signed = (value: number) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 export const size = (bytes: number) =>
   bytes >= 1e9

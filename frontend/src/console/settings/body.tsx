@@ -4,9 +4,9 @@ import { CharacterSelect } from "../characters/select";
 import { FileDrop } from "../panels/drop";
 import { Card } from "../panels/parts";
 
-export function Body() {
+export function Body({ of }: { of: string }) {
   const [said, setSaid] = useState({ text: "", kind: "" });
-  const [character, setCharacter] = useState("");
+  const [character, setCharacter] = useState(of);
   function change(init: RequestInit, text: string) {
     setSaid({ text: "Working…", kind: "quiet" });
     request(`/api/avatar/model?${new URLSearchParams(character ? { character } : {})}`, init).then(
@@ -22,7 +22,11 @@ export function Body() {
         hint="VRM 0.x or 1.0, such as one from VRoid Studio"
         accept=".vrm"
         take={([file]) =>
-          file && change({ method: "PUT", body: file }, `${file.name} is her body now.`)
+          file &&
+          change(
+            { method: "PUT", body: file },
+            `${file.name} is ${character ? `${character}'s` : "her"} body now.`,
+          )
         }
       />
       <div class="row">
@@ -30,10 +34,10 @@ export function Body() {
           type="button"
           onClick={() =>
             confirm("Remove the uploaded body?") &&
-            change({ method: "DELETE" }, "She is the goblin again.")
+            change({ method: "DELETE" }, "The uploaded body is removed.")
           }
         >
-          Go back to the goblin
+          Remove the uploaded body
         </button>
       </div>
       <p class={`outcome ${said.kind}`} role="status">

@@ -61,6 +61,8 @@ export function Household() {
                       class="danger"
                       aria-label={`Remove ${name}`}
                       onClick={() =>
+                        (!child ||
+                          confirm(`Remove ${name}'s profile? That ends their kid mode.`)) &&
                         act(
                           "remove_profile",
                           { name: accounts[0] ?? name },

@@ -1,20 +1,29 @@
 import { useState } from "preact/hooks";
 import type { Setting, SettingsSection } from "../../commands";
+import { useLeavingGuard } from "../leaving";
 import { Shown, useAsk } from "../loading";
 import { useActing } from "../panels/acting";
 import { Card } from "../panels/parts";
 import { Field, plain } from "./field";
 import { Restart } from "./restart";
 
+/** It outlasts a visit to another page. It may hold secrets, so it is not in the browser's storage. */
+let unsaved: Record<string, string> = {};
+
 export function Options() {
   const form = useAsk("settings", {});
-  const [changes, setChanges] = useState<Record<string, string>>({});
+  const [changes, setChanges] = useState(unsaved);
+  unsaved = changes;
   const [wanted, setWanted] = useState<string[]>([]);
   const [act, outcome] = useActing(() => {
-    setChanges({});
+    // What was typed while it saved is still to be saved.
+    const isLater = ([name, value]: [string, string]) => changes[name] !== value;
+    unsaved = Object.fromEntries(Object.entries(unsaved).filter(isLater));
+    setChanges(unsaved);
     form.reload();
   });
   const count = Object.keys(changes).length;
+  useLeavingGuard(count > 0);
 
   function change(of: Setting, value: string | undefined) {
     const isAsSaved = value === undefined || (value === of.value && of.control !== "secret");

@@ -2,6 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ChatInfo } from "../../../commands";
 import { IconButton } from "../../icon";
+import { useLeavingGuard } from "../../leaving";
 import { isTouchScreen } from "../../media";
 import type { Voice } from "../call";
 import { useChosenFiles } from "../files/chosen";
@@ -28,6 +29,7 @@ export function Composer(props: {
   const slash = useSlashMenu(draft.text, write);
   const chosen = useChosenFiles();
   const [isUploading, setIsUploading] = useState(false);
+  useLeavingGuard(isUploading);
   const isEmpty = !draft.text.trim() && !chosen.files.length;
   useLayoutEffect(() => {
     // Someone who is going through the pages or the characters by keyboard keeps their place.

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { ask, newId } from "../../../engine";
 
 const READ_AHEAD_MS = 700;
+const KEY = "draft:";
 
 /** The id stays until the text changes, so sending again after an error cannot double it. */
 export interface Draft {
@@ -11,7 +12,7 @@ export interface Draft {
 
 /** What is typed in one chat and not sent. It outlasts a reload, but not the tab or the login. */
 export function useDraft(chat: string) {
-  const key = `draft:${chat}`;
+  const key = KEY + chat;
   const stored = (): Draft =>
     JSON.parse(sessionStorage.getItem(key) ?? "null") ?? { id: newId(), text: "" };
   const [draft, setDraft] = useState(stored);
@@ -29,6 +30,13 @@ export function useDraft(chat: string) {
     else write(unsent.text, unsent.id);
   }
   return { draft, write, restore };
+}
+
+/** Of a chat that is gone, or of all the chats of a character who is. */
+export function dropDrafts(isGone: (chat: string) => boolean): void {
+  for (const key of Object.keys(sessionStorage)) {
+    if (key.startsWith(KEY) && isGone(key.slice(KEY.length))) sessionStorage.removeItem(key);
+  }
 }
 
 /** The embedded model reads a draft as it is typed, so that she answers sooner. */

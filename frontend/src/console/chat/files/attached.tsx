@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { request } from "../../../engine";
+import { save } from "../../files";
 import { Icon } from "../../icon";
 import { useRequests } from "../requests";
-import { save } from "../save";
 import type { Attachment } from "../talk";
 import { useBlobUrl } from "./blob-url";
 import { sizeOf } from "./chosen";

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { asBase64 } from "../../files";
 import { useAsk } from "../../loading";
 import { useRequests } from "../requests";
 
@@ -69,14 +70,4 @@ export function useChosenFiles() {
   return { files, add, remove, paste, isDropping, rule, accept: limits?.accept };
 }
 
-export function uploadOf(file: File): Promise<{ name: string; content: string }> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Attach it again.`));
-    reader.onload = () => {
-      const url = String(reader.result);
-      resolve({ name: file.name, content: url.slice(url.lastIndexOf(",") + 1) });
-    };
-    reader.readAsDataURL(file);
-  });
-}
+export const uploadOf = async (file: File) => ({ name: file.name, content: await asBase64(file) });

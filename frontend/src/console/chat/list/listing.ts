@@ -16,5 +16,5 @@ export function useListing(talk?: Talk) {
     (each) => !talk || each.character_id === talk.chat.character_id,
   );
   const more = hers && hers.length > most ? () => setMost(most + 2 * PAGE) : undefined;
-  return { ...loaded, items: hers?.slice(0, most), more };
+  return { ...loaded, items: hers?.slice(0, most), more, erased: talk?.erased };
 }

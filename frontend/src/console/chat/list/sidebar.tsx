@@ -51,7 +51,13 @@ export function Sidebar(props: { open?: ChatInfo; chats: Listing; chosen: () => 
         </button>
       </div>
       {words ? (
-        <Found words={words} open={open?.id} chosen={chosen} changed={chats.reload} />
+        <Found
+          key={chats.erased}
+          words={words}
+          open={open?.id}
+          chosen={chosen}
+          changed={chats.reload}
+        />
       ) : (
         <Shown of={chats}>
           {(items) => (
