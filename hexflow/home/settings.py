@@ -149,12 +149,19 @@ class AgencySettings(Section):
     """How long she may take to write a change to herself."""
 
 
+def _as_variable(value: object) -> object:
+    """`PORT = 8080` and `DEBUG = true`, as people write them."""
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
 class McpServer(Section):
     command: str = ""
     """A program that speaks MCP on standard input and output."""
     args: tuple[str, ...] = ()
     """The program's arguments."""
-    env: dict[str, SecretStr] = Field(default_factory=dict)
+    env: dict[str, Annotated[SecretStr, BeforeValidator(_as_variable)]] = Field(
+        default_factory=dict
+    )
     """The program's variables. Of yours it gets only the likes of `PATH` and `HOME`."""
     url: Annotated[str, AfterValidator(exact_address)] | None = None
     """In place of `command`, an address that speaks Streamable HTTP. There is no OAuth."""

@@ -103,3 +103,11 @@ def test_a_zone_and_a_language_may_be_spelt_as_people_do(config):
     settings = load_settings(config, {})
 
     assert (settings.owner.timezone, settings.voice.language) == ("America/New_York", "de")
+
+
+def test_a_programs_variable_may_be_typed_as_a_number_or_a_truth_value(config):
+    config.write_text('[mcp.servers.a]\ncommand = "a"\nenv = {PORT = 8080, DEBUG = true, A = "B"}')
+
+    env = load_settings(config, {}).mcp.servers["a"].env
+
+    assert [each.get_secret_value() for each in env.values()] == ["8080", "true", "B"]
