@@ -13,7 +13,7 @@ from hexflow.language.english.facts.clauses import earnest_clauses
 from hexflow.language.english.facts.lexicon import FIRST_NAMES
 from hexflow.language.english.facts.restatements import puts_a_name_right, restated
 from hexflow.language.english.facts.rules import read_claims
-from hexflow.language.english.facts.values import is_respelled, wording_of
+from hexflow.language.english.facts.values import NAMED, is_respelled, wording_of
 from hexflow.language.matching import folded, whole_words
 from hexflow.language.packs import languages, pack
 from hexflow.language.phrasebook import phrasebook
@@ -27,7 +27,6 @@ _LONGEST = 200
 _MOST_WORDS = 3
 _ADVERBS = ("ly", "mente", "ement", "lich")
 _OF_A_RELATIVE = ("age", "home", "job", "job/title", "allergy", "birthday")
-_NAMED = re.compile("has an? (.+) named .+")
 _WORD = re.compile(r"[^\W_]+")
 _BY_NAME = re.compile(
     r"(?i)([^\W\d]+)(?:'s)? (?:is \d|turned \d|\d|lives|moved|works|is an? |is allergic|birthday)"
@@ -45,7 +44,7 @@ def corrections_in(text: str, context: Context, known: Known) -> list[Claim]:
 def cues_of(claim: Claim) -> list[str]:
     """A message can correct it only by giving one: its value, or whom it is about."""
     value = " ".join(_WORD.findall(folded(wording_of(claim).value or claim.text)))
-    named = _NAMED.fullmatch(claim.text)
+    named = NAMED.fullmatch(claim.text)
     return [value, f"named {claim.value}", f"my {named[1]}"] if named else [value]
 
 
@@ -129,7 +128,7 @@ def _can_replace(said: str, old: Claim, swap: _Swap, *, has_subject: bool) -> bo
     if is_filler(plain) or any(f"{word} {plain}," in sentence for word in _listed("before_a_call")):
         return False
     is_named = said.istitle() and not swap.evidence.startswith(said)
-    is_known = plain in FIRST_NAMES if _NAMED.fullmatch(old.text) else places.is_known(plain)
+    is_known = plain in FIRST_NAMES if NAMED.fullmatch(old.text) else places.is_known(plain)
     if is_named or is_known or is_respelled(plain, folded(value)):
         return True
     owns_a_slip = not _listed("slips").isdisjoint(_WORD.findall(sentence))
@@ -140,7 +139,7 @@ def _can_replace(said: str, old: Claim, swap: _Swap, *, has_subject: bool) -> bo
 def _renamed(text: str, context: Context, known: Known) -> list[Claim]:
     """Nothing, if she knows of several such relatives."""
     for new in read_claims(text, at=context.at) if puts_a_name_right(text) else ():
-        if not (kind := _NAMED.fullmatch(new.text)) or not puts_a_name_right(new.evidence):
+        if not (kind := NAMED.fullmatch(new.text)) or not puts_a_name_right(new.evidence):
             continue
         alike = [old for old in known([f"my {kind[1]}"]) if f"my {kind[1]}" in cues_of(old)]
         if len(alike) == 1 and alike[0].value != new.value:
@@ -158,7 +157,7 @@ def _about_the_named(text: str, context: Context, known: Known) -> Iterator[Clai
         named = [
             kind[1]
             for fact in known([f"named {name}"])
-            if fact.value == name and (kind := _NAMED.fullmatch(fact.text))
+            if fact.value == name and (kind := NAMED.fullmatch(fact.text))
         ]
         statement = f"my {named[0]} {name.title()}{clause.text[len(name) :]}" if named else ""
         for claim in read_claims(statement, at=context.at) if len(named) == 1 else ():

@@ -14,7 +14,7 @@ from math import prod
 
 from hexflow.language.calendar import Grain
 from hexflow.language.english.facts.claims import GUESSED, precision_in
-from hexflow.language.english.facts.values import is_respelled, told_of
+from hexflow.language.english.facts.values import is_respelled, names_the_relative, told_of
 from hexflow.schemas.event import Event
 from hexflow.schemas.learned import ONE_OF_THEM, Assertion, FactType
 
@@ -222,11 +222,14 @@ class _Ledger:
         return [period for name in alike for period in held[name].values()]
 
     def _hand_over(self, slip: _Period, right: Assertion) -> None:
-        """A sister whose name is put right still lives in Porto."""
+        """A sister whose name is put right still lives in Porto, and is still to be visited."""
         for dependant in self._dependants(slip):
             self._unfile(dependant)
             dependant.reword(told_of(dependant.wording, slip.wording, right))
             self._file(dependant)
+        for event in self._in("event"):
+            if names_the_relative(event.wording, slip.wording):
+                event.reword(told_of(event.wording, slip.wording, right))
 
     def _affirm(self, event: Event[Assertion]) -> None:
         said = event.data

@@ -69,6 +69,22 @@ async def imported(hex, *texts, **details):
             ["has a wife named Elizabeth", "wife Elizabeth is allergic to nuts"],
         ),
         (
+            ["my husband Bill is allergic to nuts", "my husband's name is William"],
+            ["has a husband named William", "husband William is allergic to nuts"],
+        ),
+        (
+            ["I'm visiting my sister Ana on Friday", "my sister's name is actually Anna"],
+            ["has a sister named Anna", "is visiting their sister Anna"],
+        ),
+        (
+            [
+                "my sister is called Ana",
+                "I met my friend Ana yesterday",
+                "my sister's name is actually Anna",
+            ],
+            ["has a friend named Ana", "has a sister named Anna", "met their friend Ana"],
+        ),
+        (
             ["my girlfriend Beth is allergic to nuts", "my girlfriend's name is Anna"],
             ["has a girlfriend named Anna"],
         ),

@@ -234,3 +234,17 @@ STATES = words("""
     team sir daddy weird long short hard spelled spelt common unusual boring irrelevant
     asian african european arab latino latina hispanic black white pansexual sad disappointed
     secret important names tomorrow later asap online offline well adorable""")
+
+# A name and its short forms, where the spelling does not show that they are one.
+_SHORT_FORMS = """
+    william bill billy, robert bob bobby robbie, richard dick rick ricky richie, charles chuck,
+    margaret peggy maggie meg, edward ed eddie ted teddy, theodore ted teddy, henry harry hank,
+    james jim jimmy jamie, john jack johnny, michael mike mick mikey, thomas tom tommy, david dave,
+    stephen steve stevie, andrew andy, anthony tony, joseph joe joey, jacob jake, daniel danny,
+    nicholas nick nicky, samuel sammy, benjamin benny, kenneth kenny, timothy timmy, francis frank,
+    lawrence larry, gerald gerry jerry, terence terry, nathan nathaniel nate, alexander sasha,
+    elizabeth betty betsy libby lizzie, katherine kate katie kathy, catherine kate katie cathy,
+    jennifer jenny, rebecca becky, deborah debbie, susan sue susie, patricia patty trish,
+    victoria vicky, dorothy dot dottie, eleanor ellie nell, charlotte lottie, abigail abby,
+    amanda mandy, cynthia cindy, josé jose pepe, francisco paco, ignacio nacho, dolores lola"""
+NICKNAMES = tuple(words(group) for group in _SHORT_FORMS.split(","))

@@ -4,10 +4,12 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
+from hexflow.language.english.facts.lexicon import NICKNAMES
 from hexflow.language.english.facts.occurrences import pattern_for
 from hexflow.schemas.learned import Claim
 
 _WORD = re.compile(r"[^\s,/-]+")
+NAMED = re.compile("has an? (.+) named (.+)")
 _LINKS = frozenset({"to", "in", "at", "on", "for", "with", "from", "near", "a", "an", "the"})
 _LONGEST_ENDING = 4
 _SHORTEST_NAME = 3
@@ -50,11 +52,19 @@ def wording_of(claim: Claim) -> Wording:
 
 
 def is_respelled(one: str, other: str) -> bool:
-    """Ana and Anna, as a transcript may have them, or Liz and Elizabeth."""
+    """Ana and Anna, as a transcript may have them, Liz and Elizabeth, or Bill and William."""
+    if any({one, other} <= group for group in NICKNAMES):
+        return one != other
     short, long = sorted((one, other), key=len)
     if len(short) < _SHORTEST_NAME or short == long:
         return False
     return short in long or SequenceMatcher(None, short, long).ratio() >= _ALIKE
+
+
+def names_the_relative(event: Claim, relative: Claim) -> bool:
+    """`is visiting their sister Ana`. A bare name may be that of someone else."""
+    named = NAMED.fullmatch(relative.text)
+    return bool(named and pattern_for(f"{named[1]} {named[2]}").search(event.text))
 
 
 def told_of(detail: Said, slip: Claim, right: Claim) -> Said:
