@@ -20,7 +20,14 @@ from hexflow.language.reminder_changes import move_in, which_in
 from hexflow.language.said import Context, Said
 from hexflow.language.statements import framing_of
 from hexflow.language.times.chart import MORNING, flattened
-from hexflow.language.times.finding import UNTIMED, Task, task_in, time_alone, time_in_any_language
+from hexflow.language.times.finding import (
+    UNTIMED,
+    Task,
+    day_asked_about,
+    task_in,
+    time_alone,
+    time_in_any_language,
+)
 from hexflow.language.times.zones import zone_named
 from hexflow.models.multilingual import Floats
 from hexflow.schemas.reading import Understood
@@ -190,7 +197,8 @@ class _Message:
             return request if task.opens_a_clause and is_zone else None
         if name == "list":
             is_sure = task.opens_a_clause and not task_in(rest, language, (0, 0)).what
-            return ListReminders(language=language) if is_sure or self._is_meant(cue) else None
+            is_meant = is_sure or self._is_meant(cue)
+            return _listing(self._sentence(cue), language) if is_meant else None
         if name in ("cancel", "move", "snooze"):
             return self._change(name, language, cue, task)
         if _pattern(language, "looks_back").match(rest.lstrip(" ,:")):
@@ -238,7 +246,7 @@ class _Message:
         chances = classifier("reminders").chances(self.text, self.said.vector)
         language = self.said.language
         if chances["list"] > _VERY_LIKELY:
-            return ListReminders(language=language)
+            return _listing(self.text, language)
         if chances["set"] < _VERY_LIKELY:
             return None
         tasks = ((each, task_in(self.text, each, (0, 0))) for each in self.languages)
@@ -248,11 +256,17 @@ class _Message:
         return None if task.when == UNTIMED else _reminder("hint", language, task)
 
     def _is_meant(self, cue: re.Match[str]) -> bool:
-        text = self.text
-        if len(text) > _LONGEST_JUDGED_WHOLE:
-            text = next(each[0] for each in _SENTENCE.finditer(text) if each.end() > cue.start())
+        text = self._sentence(cue) if len(self.text) > _LONGEST_JUDGED_WHOLE else self.text
         vector = self.said.vector if text is self.text else self.said.embed([text])[0]
         return 1 - classifier("reminders").chances(text, vector)["none"] > _LIKELY
+
+    def _sentence(self, cue: re.Match[str]) -> str:
+        return next(each[0] for each in _SENTENCE.finditer(self.text) if each.end() > cue.start())
+
+
+def _listing(text: str, language: str) -> ListReminders:
+    day = day_asked_about(text, language) if pack(language, "time") else None
+    return ListReminders(language=language, day=day)
 
 
 def _reminder(name: str, language: str, task: Task) -> Remind:

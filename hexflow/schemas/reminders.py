@@ -152,6 +152,7 @@ class CancelReminder(_Request):
 
 class ListReminders(_Request):
     kind: Literal["list"] = "list"
+    day: When | None = Field(default=None, description="If they ask about one day only.")
 
 
 class SetZone(_Request):

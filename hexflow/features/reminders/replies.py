@@ -7,6 +7,8 @@ from functools import partial
 from hexflow.character.inner import planning
 from hexflow.character.inner.initiative import confirmation, time_of
 from hexflow.language.packs import line
+from hexflow.language.times.resolving import Timing, due_on, start_of_day
+from hexflow.language.times.wording import describe_day
 from hexflow.memory.inner import ledger_of, local_time, mind_of, plans_of, written_for
 from hexflow.memory.store import Store
 from hexflow.reply.call import Call
@@ -86,9 +88,12 @@ def _answer(
             return says(language, "zone", zone=zone, time=f"{now:%H:%M}")
         case CancelReminder() if written:
             return f"{says(language, 'cancelled')}\n{listed(written, now, language)}"
-        case ListReminders():
-            return listed(pending_here(store, message.data), now, language) or says(
-                language, "none"
+        case ListReminders(day=asked_about):
+            if not (pending := pending_here(store, message.data)):
+                return says(language, "none")
+            day = asked_about and start_of_day(asked_about, now)
+            return (
+                _on_one_day(pending, day, now, language) if day else listed(pending, now, language)
             )
     return None
 
@@ -100,10 +105,30 @@ def pending_here(store: Store, said: Message) -> list[Plan]:
 
 
 def listed(plans: Sequence[Plan], now: datetime, language: str) -> str:
+    return _numbered(list(enumerate(plans, start=1)), now, language)
+
+
+def _on_one_day(plans: Sequence[Plan], day: datetime, now: datetime, language: str) -> str:
+    """Each keeps its number in the whole list, which is what "cancel number 2" goes by."""
+    chosen = [
+        (number, plan)
+        for number, plan in enumerate(plans, start=1)
+        if due_on(day, Timing(plan.due, plan.series))
+    ]
+    heading = says(
+        language, "that_day" if chosen else "none_that_day", day=describe_day(day, now, language)
+    )
+    lines = [heading, _numbered(chosen, now, language)]
+    if others := len(plans) - len(chosen):
+        lines.append(says(language, "other_days", count=others))
+    return "\n".join(filter(None, lines))
+
+
+def _numbered(plans: Sequence[tuple[int, Plan]], now: datetime, language: str) -> str:
     lines = [
         f"{number}. {plan.text if plan.kind == 'reminder' else f'{plan.kind}: {plan.text}'}"
         + ("" if plan.said else f", {time_of(plan, now, language)}")
-        for number, plan in enumerate(plans[:_LISTED], start=1)
+        for number, plan in plans[:_LISTED]
     ]
     if len(plans) > _LISTED:
         lines.append(says(language, "more", count=len(plans) - _LISTED))

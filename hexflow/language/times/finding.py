@@ -72,6 +72,20 @@ def time_told(text: str, language: str) -> When | None:
     return next((each.when for each in phrases if not each.is_of_a_thing), None)
 
 
+def day_asked_about(text: str, language: str) -> When | None:
+    """The one day that a question names. None for several, a week, or "before Friday"."""
+    chart = parsed(Chart(text, language))
+    if len(phrases := phrases_in(chart)) != 1:
+        return None
+    phrase, when = phrases[0], phrases[0].when
+    is_one_day = (when.days is not None and when.days >= 0) or when.day or len(when.weekdays) == 1
+    is_a_span = chart.holds(phrase.start, phrase.end, "weekend") or chart.starts(
+        phrase.start, "span"
+    )
+    is_unclear = when.trouble or when.every or when.shift or unread_beside(chart, phrase, when)
+    return when if is_one_day and not (is_a_span or is_unclear) else None
+
+
 def task_in(text: str, language: str, span: tuple[int, int], *, is_length: bool = False) -> Task:
     """`span` is where the words of the request are, such as "remind me"."""
     chart = parsed(Chart(text, language))

@@ -124,6 +124,20 @@ def falls_at(when: When, timing: Timing, now: datetime) -> bool:
     return False
 
 
+def start_of_day(when: When, now: datetime) -> datetime | None:
+    with suppress(UnclearTime, OverflowError, ValueError):
+        return _on_the_wall(datetime.combine(_days(when, now)[0], time()), now)
+    return None
+
+
+def due_on(day: datetime, timing: Timing) -> datetime | None:
+    """When it first comes on the day that starts then, if it does."""
+    due = timing.due
+    if timing.series and due < day:
+        due = following(timing.series, due, day - timedelta(seconds=1))
+    return due if due.astimezone(day.tzinfo).date() == day.date() else None
+
+
 def after(start: datetime, length: Length) -> datetime:
     """Whole days keep the time of day. Hours pass whatever the clocks do."""
     months = int(length.months)

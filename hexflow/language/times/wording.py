@@ -14,6 +14,19 @@ def describe_time(
     moment: datetime, now: datetime, language: str = ENGLISH, series: Series | None = None
 ) -> str:
     language = language if pack(language, "time") else ENGLISH
+    day, moment = describe_day(moment, now, language), moment.astimezone(now.tzinfo)
+    is_near = (moment.date() - now.date()).days in _NEAR
+    once = line(language, "time", "near" if is_near else "far", day=day, time=f"{moment:%H:%M}")
+    if series is None:
+        return once
+    often = how_often(series, language)
+    if not series.every.is_whole_days:
+        return line(language, "time", "series", often=often, next=once)
+    often = line(language, "time", "far", day=often, time=f"{series.start:%H:%M}")
+    return line(language, "time", "series", often=often, next=day)
+
+
+def describe_day(moment: datetime, now: datetime, language: str) -> str:
     names, moment = pack(language, "time")["names"], moment.astimezone(now.tzinfo)
     date = line(
         language,
@@ -25,15 +38,7 @@ def describe_time(
         year=moment.year,
     )
     near = _NEAR.get((moment.date() - now.date()).days)
-    day = line(language, "time", near or "other_day", date=date)
-    once = line(language, "time", "near" if near else "far", day=day, time=f"{moment:%H:%M}")
-    if series is None:
-        return once
-    often = how_often(series, language)
-    if not series.every.is_whole_days:
-        return line(language, "time", "series", often=often, next=once)
-    often = line(language, "time", "far", day=often, time=f"{series.start:%H:%M}")
-    return line(language, "time", "series", often=often, next=day)
+    return line(language, "time", near or "other_day", date=date)
 
 
 def how_often(series: Series, language: str = ENGLISH) -> str:

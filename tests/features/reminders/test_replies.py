@@ -119,3 +119,37 @@ async def test_she_asks_about_a_new_time_that_she_cannot_read(hex, llm, change):
 
 async def test_an_unread_time_is_talk_where_no_reminder_was_spoken_of(hex):
     assert (await hex.ask("make it after lunch", on=MONDAY)).data.text == "Hmph."
+
+
+async def test_asked_about_one_day_she_lists_that_day_under_the_numbers_of_the_whole_list(hex):
+    for text in ("tomorrow at 9 to run", "every day at 8pm to read", "on Friday at 5pm to swim"):
+        await hex.ask(f"remind me {text}", on=MONDAY)
+
+    friday = await hex.ask("what are my reminders for Friday?", on=MONDAY)
+    cancelled = await hex.ask("cancel reminder 3", on=MONDAY)
+
+    assert friday.data.text.splitlines() == [
+        "Your reminders on Friday 6 March:",
+        "1. read, every day at 20:00 (next today, Monday 2 March)",
+        "3. swim, on Friday 6 March at 17:00",
+        "On other days: 1.",
+    ]
+    assert "swim" in cancelled.data.text
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("any reminders tomorrow?", "You have no reminder tomorrow, Tuesday 3 March.\nOn other"),
+        ("¿qué recordatorios tengo el lunes?", "No tienes recordatorios para el lunes 9 de marzo."),
+        ("welche Erinnerungen habe ich am Sonntag?", "Deine Erinnerungen am Sonntag, 8. März:\n1."),
+        ("what are my reminders this weekend?", "1. swim"),
+        ("what are my reminders from Tuesday on?", "1. swim"),
+        ("what are my reminders for Monday and Tuesday?", "1. swim"),
+        ("I'm off on Tuesday. What are my reminders?", "1. swim"),
+    ],
+)
+async def test_only_a_single_day_in_the_question_narrows_the_list(hex, question, opening):
+    await hex.ask("remind me on Sunday at 5pm to swim", on=MONDAY)
+
+    assert (await hex.ask(question, on=MONDAY)).data.text.startswith(opening)
