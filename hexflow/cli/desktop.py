@@ -1,6 +1,7 @@
 """`hexflow desktop`."""
 
 import os
+import signal
 import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -42,6 +43,8 @@ def desktop(
     except ImportError as error:
         raise HexflowError(f"Qt cannot load ({error}). See docs/desktop.md.") from None
 
+    # Until Qt's loop takes over, so that her login and her engine are ended in good order.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     application = open_display(say)
     with ExitStack() as stack:
         # The page goes last: uvicorn fails to stop if a socket is closing at that moment.

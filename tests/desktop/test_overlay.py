@@ -38,6 +38,7 @@ def desk(xvfb, home):
         pytest.skip("xcompmgr is not installed")
     xvfb.start("xcompmgr")
     xvfb.under = xvfb.open("Under", "Under", geometry="100x30+0+0", colour="yellow")
+    until(lambda: pixel(xvfb, 250, 300) == UNDER, "the compositor's first picture")
     flags = "--ignore-gpu-blocklist --disable-gpu-compositing"
     # Chromium does not start as root with its sandbox, and CI is root.
     home.env["QTWEBENGINE_CHROMIUM_FLAGS"] = flags + " --no-sandbox" * (os.getuid() == 0)
@@ -138,6 +139,8 @@ def test_alone_she_runs_the_engine_and_draws_her_own_page(desk, home):
     (home.path / "desktop.json").write_text('{"x": 100, "y": 50, "size": 160}')
 
     with home.started("desktop") as process:
+        shown = ("xdotool", "search", "--onlyvisible", "--pid", str(process.pid))
+        until(lambda: desk.run(*shown), "her window")
         until(lambda: pixel(desk, 250, 50 + ABOVE + 70) != UNDER, "her body")
         click_through(desk, 110, 50 + ABOVE + 140)
         process.terminate()
