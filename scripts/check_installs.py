@@ -205,7 +205,8 @@ def try_milvus(her):
 
 def try_research(her):
     """It has no command of its own."""
-    her.imports(*(f"agency.research.{m}" for m in ("browser", "fetcher", "pages", "search")))
+    modules = "browser", "fetcher", "pages", "search"
+    her.imports(*(f"features.tools.research.{each}" for each in modules))
     her.run(her.python, "-c", "import ddgs, playwright.async_api, protego, trafilatura")
 
 
