@@ -78,15 +78,21 @@ def archive_in(folder):
 
 @contextmanager
 def addresses_listened_on():
-    """By the processes that are started meanwhile."""
+    """By the processes that are started meanwhile, at two looks in a row.
+
+    Flink finds a free port by listening on every address for an instant, and accepts nothing.
+    """
     found, done, earlier = set(), threading.Event(), set(psutil.Process().children(recursive=True))
 
     def watch():
-        while not done.wait(1):
+        before = set()
+        while not done.wait(0.5):
+            now = set()
             for child in set(psutil.Process().children(recursive=True)) - earlier:
                 with suppress(psutil.Error):
-                    listening = (c for c in child.net_connections() if c.status == "LISTEN")
-                    found.update(c.laddr.ip.removeprefix("::ffff:") for c in listening)
+                    now.update(c.laddr for c in child.net_connections() if c.status == "LISTEN")
+            found.update(each.ip.removeprefix("::ffff:") for each in now & before)
+            before = now
 
     (watcher := threading.Thread(target=watch)).start()
     try:
